@@ -1,0 +1,56 @@
+#include "comm/communicator.hpp"
+
+#include <numeric>
+#include <stdexcept>
+
+namespace lissom {
+namespace {
+
+class LoneRank final : public Communicator {
+ public:
+  int rank() const override { return 0; }
+  int size() const override { return 1; }
+  void all_gather(std::byte* /*data*/, Index /*item_bytes*/,
+                  std::span<const Index> /*offsets*/) override {}
+  unsigned bitwise_or(unsigned flags) override { return flags; }
+  std::unique_ptr<Communicator> split(int /*group*/) override { return lone_rank(); }
+  void send(int /*receiver*/, const std::string& /*bytes*/) override {
+    throw std::logic_error("a lone rank has nobody to send to");
+  }
+  std::optional<Message> try_receive() override { return std::nullopt; }
+  bool allows_threads() const override { return true; }
+};
+
+}  // namespace
+
+std::unique_ptr<Communicator> lone_rank() { return std::make_unique<LoneRank>(); }
+
+std::vector<Index> even_shares(Index count, int ranks) {
+  std::vector<Index> offsets(ranks + 1);
+  for (int r = 0; r <= ranks; ++r) offsets[r] = count * r / ranks;
+  return offsets;
+}
+
+std::vector<std::string> gather(Communicator& ranks, const std::string& mine) {
+  std::vector<Index> offsets(ranks.size() + 1);
+  offsets[ranks.rank() + 1] = static_cast<Index>(mine.size());
+  ranks.all_gather(reinterpret_cast<std::byte*>(&offsets[1]), sizeof(Index),
+                   even_shares(ranks.size(), ranks.size()));
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+
+  std::string all(offsets.back(), '\0');
+  all.replace(offsets[ranks.rank()], mine.size(), mine);
+  ranks.all_gather(reinterpret_cast<std::byte*>(all.data()), 1, offsets);
+
+  std::vector<std::string> parts(ranks.size());
+  for (int r = 0; r < ranks.size(); ++r) {
+    parts[r] = all.substr(offsets[r], offsets[r + 1] - offsets[r]);
+  }
+  return parts;
+}
+
+std::string broadcast(Communicator& ranks, const std::string& bytes) {
+  return gather(ranks, ranks.rank() == 0 ? bytes : std::string()).front();
+}
+
+}  // namespace lissom

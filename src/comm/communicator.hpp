@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/index.hpp"
+
+namespace lissom {
+
+struct Message {
+  int sender = 0;
+  std::string bytes;
+};
+
+/// A group of ranks. There is no floating-point reduction, because its order would depend on the
+/// number of ranks: gather, then add in a fixed order.
+class Communicator {
+ public:
+  Communicator() = default;
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+  virtual ~Communicator() = default;
+
+  virtual int rank() const = 0;
+  virtual int size() const = 0;
+
+  // Collectives: every rank calls them, in the same order.
+
+  /// Rank r brings items offsets[r] to offsets[r + 1] of `data`, and leaves with all of them.
+  virtual void all_gather(std::byte* data, Index item_bytes, std::span<const Index> offsets) = 0;
+  virtual unsigned bitwise_or(unsigned flags) = 0;
+  /// The ranks that name the same group, in their present order.
+  virtual std::unique_ptr<Communicator> split(int group) = 0;
+
+  // Messages between two ranks.
+
+  virtual void send(int receiver, const std::string& bytes) = 0;
+  /// The next message from any rank, if one has arrived.
+  virtual std::optional<Message> try_receive() = 0;
+  /// Whether one thread may pass messages while another is in a collective.
+  virtual bool allows_threads() const = 0;
+};
+
+/// The group of this process alone.
+std::unique_ptr<Communicator> lone_rank();
+
+/// Where each rank's share of `count` items begins, and the last one ends: size + 1 offsets.
+/// Shares are contiguous and differ by at most one item.
+std::vector<Index> even_shares(Index count, int ranks);
+
+/// Every rank's bytes, by rank, on every rank.
+std::vector<std::string> gather(Communicator& ranks, const std::string& mine);
+
+/// Rank 0's bytes, on every rank.
+std::string broadcast(Communicator& ranks, const std::string& bytes);
+
+inline void barrier(Communicator& ranks) { ranks.bitwise_or(0); }
+
+}  // namespace lissom
