@@ -5,6 +5,7 @@ option(LISSOM_TESTS "Build the tests, lissom_emulated and the benchmarks" OFF)
 
 include(cmake/Flags.cmake)
 include(cmake/Modules.cmake)
+include(cuda/Toolkit.cmake)
 
 add_subdirectory(src)
 add_subdirectory(cuda)

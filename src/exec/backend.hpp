@@ -1,0 +1,36 @@
+#pragma once
+
+// What each space supplies to buffers and timers. The functions for Device and Pinned come from
+// the CUDA back end that the program links, and throw a MachineError when the card fails.
+
+#include <cstddef>
+
+#include "exec/space.hpp"
+
+namespace lissom::backend {
+
+void* allocate(Host space, std::size_t bytes);
+void* allocate(Device space, std::size_t bytes);
+void* allocate(Pinned space, std::size_t bytes);
+
+void release(Host space, void* memory) noexcept;
+void release(Device space, void* memory) noexcept;
+void release(Pinned space, void* memory) noexcept;
+
+void upload(Host space, void* to, const void* from_host, std::size_t bytes);
+void upload(Device space, void* to, const void* from_host, std::size_t bytes);
+
+void download(Host space, void* to_host, const void* from, std::size_t bytes);
+void download(Device space, void* to_host, const void* from, std::size_t bytes);
+
+/// Returns once every loop started so far has ended.
+inline void wait(Host /*space*/) {}
+void wait(Device space);
+
+/// Opens and closes a named range in the GPU profilers' timelines.
+inline void open_range(Host /*space*/, const char* /*name*/) {}
+inline void close_range(Host /*space*/) {}
+void open_range(Device space, const char* name);
+void close_range(Device space);
+
+}  // namespace lissom::backend

@@ -1,0 +1,64 @@
+#pragma once
+
+#ifdef __CUDACC__
+#error "Packs are for the host compiler; the GPU runs formulas on scalars."
+#endif
+
+#include <array>
+#include <cmath>
+#include <xsimd/xsimd.hpp>
+
+namespace lissom {
+
+/// As many floats or doubles as one SIMD register holds. Each lane rounds as a scalar does, and
+/// none depends on its neighbours.
+template <class Real>
+class Pack {
+  using Batch = xsimd::batch<Real>;
+
+ public:
+  static constexpr int width = static_cast<int>(Batch::size);
+  using Lanes = std::array<Real, width>;
+
+  Pack() : batch_(Real(0)) {}
+  explicit Pack(Real in_every_lane) : batch_(in_every_lane) {}
+  explicit Pack(const Lanes& values) : batch_(Batch::load_unaligned(values.data())) {}
+
+  Lanes lanes() const {
+    Lanes values;
+    batch_.store_unaligned(values.data());
+    return values;
+  }
+
+  friend Pack operator+(const Pack& a, const Pack& b) { return Pack(a.batch_ + b.batch_); }
+  friend Pack operator-(const Pack& a, const Pack& b) { return Pack(a.batch_ - b.batch_); }
+  friend Pack operator*(const Pack& a, const Pack& b) { return Pack(a.batch_ * b.batch_); }
+  friend Pack operator/(const Pack& a, const Pack& b) { return Pack(a.batch_ / b.batch_); }
+  friend Pack sqrt(const Pack& a) { return Pack(xsimd::sqrt(a.batch_)); }
+
+#ifdef FP_FAST_FMA
+  friend Pack fma(const Pack& a, const Pack& b, const Pack& c) {
+    return Pack(xsimd::fma(a.batch_, b.batch_, c.batch_));
+  }
+  friend Pack fms(const Pack& a, const Pack& b, const Pack& c) {
+    return Pack(xsimd::fms(a.batch_, b.batch_, c.batch_));
+  }
+#else
+  // Without the instruction xsimd would round twice. This is slow, but gives the same bits.
+  friend Pack fma(const Pack& a, const Pack& b, const Pack& c) {
+    Lanes result = c.lanes();
+    for (int i = 0; i < width; ++i) result[i] = std::fma(a.lanes()[i], b.lanes()[i], result[i]);
+    return Pack(result);
+  }
+  friend Pack fms(const Pack& a, const Pack& b, const Pack& c) {
+    return fma(a, b, Pack(Real(-1)) * c);
+  }
+#endif
+
+ private:
+  explicit Pack(const Batch& batch) : batch_(batch) {}
+
+  Batch batch_;
+};
+
+}  // namespace lissom

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "exec/span.hpp"
+#include "solvers/vortex/biot_savart.hpp"
+
+namespace lissom::vortex {
+
+/// The velocity at every target from every source. The order of the sum is fixed: each tile from
+/// zero, then the tiles in order from zero, then the free stream.
+template <class Real, class Space>
+struct DirectSum {
+  Span<const Source<Real>, Space> sources;
+  Span<const Joints, Space> joints;
+  Span<const Vec3<Real>, Space> targets;
+  /// The result, by target.
+  Span<Vec3<Real>, Space> velocities;
+  Vec3<Real> freestream;
+  Real core = 0;
+  Kernel kernel = Kernel::rosenhead_moore;
+};
+
+/// Targets over threads and SIMD lanes.
+template <class Real>
+void evaluate(Host host, const DirectSum<Real, Host>& sum);
+
+/// Defined in cuda/solvers/vortex/direct_sum.cu.
+template <class Real>
+void launch_direct_sum(const DirectSum<Real, Device>& sum);
+
+template <class Real>
+void evaluate(Device /*device*/, const DirectSum<Real, Device>& sum) {
+  if (sum.targets.size() > 0) launch_direct_sum(sum);
+}
+
+}  // namespace lissom::vortex

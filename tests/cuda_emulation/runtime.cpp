@@ -1,0 +1,196 @@
+// The CUDA runtime calls of cuda/shim, on host memory. Calls from several threads take turns.
+
+#include <cuda_runtime.h>
+#include <nvtx3/nvToolsExt.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "cuda_emulation/emulation.hpp"
+#include "cuda_emulation/scheduler.hpp"
+
+namespace lissom::emulation {
+namespace {
+
+constexpr int oldest_capability = 80;
+constexpr std::size_t memory_bytes = std::size_t{8} << 30;
+constexpr unsigned most_threads = 1024;
+constexpr unsigned most_blocks = 0x7fffffff;
+
+std::mutex turn;
+/// Sizes by address.
+std::map<std::uintptr_t, std::size_t> allocations;
+Activity activity;
+
+thread_local std::string last_error;
+thread_local std::vector<std::string> open_ranges;
+
+cudaError_t fail(cudaError_t status, std::string why) {
+  last_error = std::move(why);
+  return status;
+}
+
+std::string setting(const char* name, const char* fallback) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : fallback;
+}
+
+std::vector<std::string> card_labels() {
+  const std::string list = setting("LISSOM_EMULATED_GPUS", "0");
+  return list.empty() ? std::vector<std::string>{} : split(list, ',');
+}
+
+int capability() { return std::stoi(setting("LISSOM_EMULATED_CAPABILITY", "90")); }
+
+cudaError_t check_card(int number) {
+  const Index count = std::ssize(card_labels());
+  if (count == 0) return fail(cudaErrorNoDevice, "no CUDA-capable device is detected");
+  if (number < 0 || number >= count) return fail(cudaErrorInvalidDevice, "invalid device ordinal");
+  return cudaSuccess;
+}
+
+bool on_device(const void* memory, std::size_t bytes) {
+  const auto address = reinterpret_cast<std::uintptr_t>(memory);
+  const auto after = allocations.upper_bound(address);
+  if (after == allocations.begin()) return false;
+  const auto [begin, size] = *std::prev(after);
+  return address + bytes <= begin + size;
+}
+
+cudaError_t allocate(void** memory, std::size_t bytes) {
+  if (const cudaError_t status = check_card(0); status != cudaSuccess) return status;
+  *memory = bytes <= memory_bytes ? std::malloc(bytes) : nullptr;
+  if (*memory == nullptr) return fail(cudaErrorMemoryAllocation, "out of memory");
+  std::memset(*memory, poison, bytes);
+  return cudaSuccess;
+}
+
+}  // namespace
+
+Activity take_activity() {
+  const std::scoped_lock lock(turn);
+  return std::exchange(activity, {});
+}
+
+}  // namespace lissom::emulation
+
+using namespace lissom::emulation;
+
+cudaError_t lissom::shim::launch(const cudaLaunchConfig_t& config,
+                                 const std::function<void()>& thread) {
+  if (capability() < oldest_capability) {
+    return fail(cudaErrorNoKernelImageForDevice,
+                "no kernel image is available for execution on the device");
+  }
+  if (config.gridDim.x == 0 || config.gridDim.x > most_blocks || config.blockDim.x == 0 ||
+      config.blockDim.x > most_threads || config.dynamicSmemBytes > most_shared_bytes) {
+    return fail(cudaErrorInvalidConfiguration,
+                "invalid configuration: " + counted(config.gridDim.x, "block") + " of " +
+                    counted(config.blockDim.x, "thread") + " with " +
+                    std::to_string(config.dynamicSmemBytes) + " shared bytes");
+  }
+  const std::scoped_lock lock(turn);
+  ++activity.launches;
+  const bool reverse = setting("LISSOM_EMULATED_ORDER", "forward") == "reverse";
+  const std::string fault = run_grid(config, reverse, thread);
+  return fault.empty() ? cudaSuccess : fail(cudaErrorLaunchFailure, fault);
+}
+
+// NOLINTBEGIN(readability-identifier-naming): these names are NVIDIA's.
+
+const char* cudaGetErrorString(cudaError_t /*status*/) { return last_error.c_str(); }
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  *count = static_cast<int>(card_labels().size());
+  return check_card(0);
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int number) {
+  if (const cudaError_t status = check_card(number); status != cudaSuccess) return status;
+  const std::string label = card_labels()[number];
+  if (label.size() > sizeof(cudaUUID_t)) {
+    return fail(cudaErrorInvalidValue, "a label in LISSOM_EMULATED_GPUS exceeds 16 characters");
+  }
+  *properties = {};
+  ("Emulated GPU " + label).copy(properties->name, sizeof(properties->name) - 1);
+  label.copy(properties->uuid.bytes, sizeof(cudaUUID_t));
+  properties->totalGlobalMem = memory_bytes;
+  properties->major = capability() / 10;
+  properties->minor = capability() % 10;
+  return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int number) { return check_card(number); }
+
+cudaError_t cudaDeviceSynchronize() {
+  const std::scoped_lock lock(turn);
+  ++activity.waits;
+  return cudaSuccess;
+}
+
+cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
+  const std::scoped_lock lock(turn);
+  const cudaError_t status = allocate(memory, bytes);
+  if (status == cudaSuccess) allocations[reinterpret_cast<std::uintptr_t>(*memory)] = bytes;
+  return status;
+}
+
+cudaError_t cudaFree(void* memory) {
+  const std::scoped_lock lock(turn);
+  const bool known = allocations.erase(reinterpret_cast<std::uintptr_t>(memory)) == 1;
+  lissom::expect(known, "cudaFree was given what cudaMalloc did not return");
+  std::free(memory);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMallocHost(void** memory, std::size_t bytes) { return allocate(memory, bytes); }
+
+cudaError_t cudaFreeHost(void* memory) {
+  std::free(memory);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+  const std::scoped_lock lock(turn);
+  const bool upload = kind == cudaMemcpyHostToDevice;
+  if (!on_device(upload ? to : from, bytes) || on_device(upload ? from : to, 1)) {
+    return fail(cudaErrorInvalidValue, "the copy is not between the host and one allocation");
+  }
+  std::memcpy(to, from, bytes);
+  (upload ? activity.uploaded_bytes : activity.downloaded_bytes) +=
+      static_cast<lissom::Index>(bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemset(void* memory, int value, std::size_t bytes) {
+  const std::scoped_lock lock(turn);
+  if (!on_device(memory, bytes)) return fail(cudaErrorInvalidValue, "not within one allocation");
+  std::memset(memory, value, bytes);
+  return cudaSuccess;
+}
+
+int nvtxRangePushA(const char* name) {
+  open_ranges.emplace_back(name);
+  return 0;
+}
+
+int nvtxRangePop() {
+  lissom::expect(!open_ranges.empty(), "no profiler range is open");
+  const std::scoped_lock lock(turn);
+  if (std::ranges::count(activity.ranges, open_ranges.back()) == 0) {
+    activity.ranges.push_back(open_ranges.back());
+  }
+  open_ranges.pop_back();
+  return 0;
+}
+
+// NOLINTEND(readability-identifier-naming)
