@@ -1,0 +1,8 @@
+"""Reads the output of `lissom run`. The names exported here are the whole public interface."""
+
+from ._case import Case, Field
+from ._files import RunError
+from ._run import Run, Stats, open_run
+from ._windows import FrameWindows
+
+__all__ = ["Case", "Field", "FrameWindows", "Run", "RunError", "Stats", "open_run"]

@@ -1,0 +1,40 @@
+"""The command line: `python -m lissom plot RUN -o PICTURE`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from ._files import RunError
+from ._plot import draw
+from ._run import open_run
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m lissom")
+    commands = parser.add_subparsers(dest="command", required=True)
+    plot = commands.add_parser("plot", help="draw one case of a finished run")
+    plot.add_argument("run", type=Path, help="the run's folder or file")
+    plot.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="PICTURE", help="a .png, .pdf or .svg"
+    )
+    plot.add_argument("--case", type=int, default=0, metavar="N", help="the case (default: 0)")
+    options = parser.parse_args()
+    if options.output.suffix.lower() not in (".png", ".pdf", ".svg"):
+        plot.error(f"{options.output} must end in .png, .pdf or .svg")
+
+    try:
+        with open_run(options.run) as run:
+            if not 0 <= options.case < len(run):
+                plot.error(f"--case is {options.case}; the run has cases 0 to {len(run) - 1}")
+            title = run.folder.name + (f", case {options.case}" if len(run) > 1 else "")
+            figure = draw(run[options.case], title)
+        options.output.parent.mkdir(parents=True, exist_ok=True)
+        figure.savefig(options.output)
+    except (RunError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2 if isinstance(error, RunError) else 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
