@@ -12,9 +12,11 @@ SOLVERS = ["vortex", "pbf", "fem", "rod", "strand", "spline", "rigid", "mpm"]
 
 # From the lowest layer to the highest. A module may include those of earlier layers; modules that
 # share a layer may not include each other. "kinds/*" stands for each folder in kinds/.
+# "shim" and "selftest" are in cuda/ alone.
 LAYERS = [
     ["base"],
     ["math"],
+    ["shim"],
     ["exec"],
     ["comm"],
     ["geometry"],
@@ -55,9 +57,7 @@ INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 def module_of(path: Path) -> str | None:
     """The module of a path that begins with src/ or cuda/; None for an unknown folder."""
     tree, *folders = path.parent.parts
-    if tree == "cuda" and folders[:1] and folders[0] in SOLVERS:
-        folders = ["solvers", *folders]
-    if tree == "src" and folders[:1] == ["selftest"]:
+    if tree == "src" and folders[:1] in (["shim"], ["selftest"]):
         return None
     if folders[:1] == ["kinds"] and folders[1:]:
         return f"kinds/{folders[1]}"

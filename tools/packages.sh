@@ -11,6 +11,7 @@ test_packages=(
   "${build_packages[@]}" libboost-context-dev libgtest-dev libgmock-dev libbenchmark-dev
 )
 format_packages=(git clang-format-19 "${python_packages[@]}")
+# apt allows one version of libomp-dev at a time, so this replaces any other.
 lint_packages=("${test_packages[@]}" clang-format-19 clang-tidy-19 libomp-19-dev)
 slurm_packages=(slurm-wlm munge)
 
