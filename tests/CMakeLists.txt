@@ -18,3 +18,4 @@ endfunction()
 add_subdirectory(cuda_emulation)
 
 lissom_test(base lissom_base)
+lissom_test(formats lissom_formats)

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <optional>
 #include <span>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "formats/csv_heading.hpp"
@@ -110,6 +111,14 @@ Layout layout_under(const CsvSource& source, const Header& header, const Names& 
           .places = header.places};
 }
 
+bool is_row_of_numbers(const CsvSource& source, std::string_view line, std::size_t count) {
+  return std::ranges::any_of(source.delimiters(), [&](char delimiter) {
+    const Cells cells = split_line(line, delimiter);
+    const std::size_t numbers = count_numbers(cells);
+    return numbers >= count && 2 * numbers > cells.size();
+  });
+}
+
 /// The line above the rows, and outside comments, that names the columns or some of them.
 std::optional<Header> find_header(const CsvSource& source, const Names& columns) {
   std::optional<Header> best;
@@ -144,10 +153,9 @@ char delimiter_of_row(const CsvSource& source, std::string_view row) {
 
 /// Errs towards yes: a title taken for a row is refused, but a row taken for a title is lost.
 bool could_be_row(const CsvSource& source, std::string_view line) {
-  const std::size_t first = line.find_first_not_of(" \t\"'([+-.,;|");
-  if (first != std::string_view::npos && line.find_first_of("0123456789#*?") == first) {
-    const bool rule = line.find_first_of("0123456789#") == std::string_view::npos;
-    if (!rule) return true;
+  const std::size_t first = line.find_first_of("0123456789#");
+  if (first != std::string_view::npos && first == line.find_first_not_of(" \t\"'([+-.,;|")) {
+    return true;
   }
   return std::ranges::any_of(source.delimiters(), [&](char delimiter) {
     const Cells cells = split_line(line, delimiter);
@@ -180,15 +188,18 @@ std::optional<Header> find_commented_header(const CsvSource& source, std::span<c
   return found;
 }
 
-}  // namespace
-
-bool is_row_of_numbers(const CsvSource& source, std::string_view line, std::size_t count) {
-  return std::ranges::any_of(source.delimiters(), [&](char delimiter) {
-    const Cells cells = split_line(line, delimiter);
-    const std::size_t numbers = count_numbers(cells);
-    return numbers >= count && 2 * numbers > cells.size();
-  });
+/// pandas heads columns that have no names with 0, 1, 2, and writes every real with a point.
+bool is_pandas_header(std::string_view first, std::string_view second, char delimiter) {
+  Index place = 0;
+  const auto counts_up = [&](const Cell& cell) { return cell.text == std::to_string(place++); };
+  const auto is_real = [](const Cell& cell) {
+    return cell.text.find_first_of(".,e") != std::string_view::npos;
+  };
+  return std::ranges::all_of(split_line(first, delimiter), counts_up) && place > 1 &&
+         std::ranges::count_if(split_line(second, delimiter), is_real) == place;
 }
+
+}  // namespace
 
 Layout find_layout(const CsvSource& source, const Names& columns) {
   if (const auto header = find_header(source, columns))
@@ -215,6 +226,10 @@ Layout find_layout(const CsvSource& source, const Names& columns) {
   Layout layout;
   if (const auto header = find_commented_header(source, above, row_width, columns)) {
     layout = layout_under(source, *header, columns);
+  } else if (first + 1 != lines.end() && is_pandas_header(first->text, first[1].text, delimiter)) {
+    source.refuse(first->number, fmt::format("\"{}\" could be a row or the column numbers that "
+                                             "pandas writes; name the columns {} in a header",
+                                             excerpt(first->text), join(columns, ", ")));
   } else {
     layout.width = columns.size();
     layout.places.resize(columns.size());

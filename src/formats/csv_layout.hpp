@@ -24,7 +24,4 @@ struct Layout {
 /// Tells titles, comments, the header and the first row apart, or refuses the file.
 Layout find_layout(const CsvSource& source, const std::vector<std::string>& columns);
 
-/// Whether `line` has `count` numbers or more, and they are most of its cells.
-bool is_row_of_numbers(const CsvSource& source, std::string_view line, std::size_t count);
-
 }  // namespace lissom::formats

@@ -44,27 +44,22 @@ class RowGuard {
                      fmt::format("the row \"{}\" has {} cells; expected {}, as in the rows above",
                                  excerpt(line.text), cells.size(), cell_count_));
     }
-    if (layout_.width > layout_.places.size()) check_quotes(line);
+    for (const Cell& cell : cells) {
+      if (cell.quoted && cell.text.find('\n') != std::string_view::npos)
+        check_quoted_lines(line, cell);
+    }
   }
 
  private:
   /// Two stray quotes in a column of text make one cell of the rows between them.
-  void check_quotes(const Line& line) const {
-    std::string_view rest = line.text;
-    for (std::size_t end = rest.find('\n'); end != std::string_view::npos;) {
-      rest.remove_prefix(end + 1);
-      end = rest.find('\n');
-      const std::string_view quoted = rest.substr(0, std::min(end, rest.find('"')));
-      const std::string_view before = line.text.substr(0, line.text.find('\n'));
-      const std::size_t quote = before.rfind('"');
-      if (is_row(quoted) || is_row(before.substr(quote + 1))) {
+  void check_quoted_lines(const Line& line, const Cell& cell) const {
+    for (std::string_view rest = cell.text; !rest.empty();) {
+      const std::string_view part = rest.substr(0, rest.find('\n'));
+      if (count_numbers(split_line(part, layout_.delimiter)) >= layout_.places.size()) {
         source_.refuse(line.number, "a quote opens here and encloses a row of numbers");
       }
+      rest.remove_prefix(std::min(part.size() + 1, rest.size()));
     }
-  }
-
-  bool is_row(std::string_view text) const {
-    return count_numbers(split_line(text, layout_.delimiter)) >= layout_.places.size();
   }
 
   const CsvSource& source_;

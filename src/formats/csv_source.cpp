@@ -133,7 +133,7 @@ Cells split_line(std::string_view line, char delimiter) {
 
 std::string_view without_comment_mark(std::string_view line) {
   const std::string_view text = line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
-  if (!text.starts_with('#') && !text.starts_with('%') && !text.starts_with("//")) return line;
+  if (!text.starts_with('#') && !text.starts_with('%') && !text.starts_with("// ")) return line;
   if (is_spreadsheet_error(first_line(text))) return line;
   return text.substr(std::min(text.find_first_not_of(text.front()), text.size()));
 }

@@ -28,7 +28,7 @@ using Cells = std::vector<Cell>;
 /// The cells of one line, up to the last that is not empty; none if its quotes do not pair up.
 Cells split_line(std::string_view line, char delimiter);
 
-/// What follows the `#`, `%` or `//` that makes `line` a comment; all of any other line. A
+/// What follows the `#`, `%` or `// ` that makes `line` a comment; all of any other line. A
 /// spreadsheet's error value, such as #N/A, begins a damaged row and not a comment.
 std::string_view without_comment_mark(std::string_view line);
 

@@ -47,16 +47,21 @@ std::string_view name_of(char mark) { return mark == ',' ? "comma" : "point"; }
 }  // namespace
 
 std::optional<double> parse_cell(std::string_view cell, std::string& usual) {
-  usual = without_padding(cell);
-  if (usual.ends_with(',')) return std::nullopt;
-  for (std::size_t at = 0; (at = usual.find(minus_sign, at)) != std::string::npos;) {
-    usual.replace(at, minus_sign.size(), "-");
-    if (at > 0) break;  // Only the number and its exponent have a sign.
-  }
-  for (char& c : usual) {
+  cell = without_padding(cell);
+  if (cell.ends_with(',')) return std::nullopt;
+  usual.resize(cell.size());
+  std::size_t length = 0;
+  for (std::size_t at = 0; at < cell.size(); ++at) {
+    char c = cell[at];
     if (c == ',') c = '.';
     if (c == 'd' || c == 'D') c = 'e';
+    if (c == minus_sign.front() && cell.substr(at).starts_with(minus_sign)) {
+      c = '-';
+      at += minus_sign.size() - 1;
+    }
+    usual[length++] = c;
   }
+  usual.resize(length);
   restore_exponent_letter(usual);
   return parse_real(usual);
 }

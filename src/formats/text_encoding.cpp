@@ -57,7 +57,7 @@ void mend_single_bytes(std::string& bytes) {
   const auto outside_ascii = [](char c) { return static_cast<unsigned char>(c) >= 0x80; };
   const auto first = std::ranges::find_if(bytes, outside_ascii);
   if (first == bytes.end()) return;
-  const auto last = std::find_if(bytes.rbegin(), bytes.rend(), outside_ascii).base();
+  const auto last = std::ranges::find_if(bytes.rbegin(), bytes.rend(), outside_ascii).base();
   std::string_view rest(first, last);
   while (!rest.empty() && character_length(rest) > 0) rest.remove_prefix(character_length(rest));
   const auto first_stray = last - std::ssize(rest);
@@ -115,6 +115,8 @@ std::string from_utf16(std::string_view bytes, std::endian order,
 }
 
 }  // namespace
+
+bool is_utf16(std::string_view start) { return utf16_order(start).has_value(); }
 
 std::string to_utf8(std::string bytes, const std::filesystem::path& path) {
   if (const auto order = utf16_order(bytes)) {

@@ -39,6 +39,13 @@ constexpr std::array signatures{
   throw InputError(fmt::format("{}: {}", path.string(), cause));
 }
 
+void require_no_zero(const fs::path& path, std::string_view text) {
+  const std::size_t zero = text.find('\0');
+  if (zero == std::string_view::npos) return;
+  const auto line = 1 + std::ranges::count(text.substr(0, zero), '\n');
+  throw InputError(fmt::format("{}:{}: holds binary data; expected text", path.string(), line));
+}
+
 std::string read_bytes(const fs::path& path, Index max_bytes) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
@@ -49,10 +56,11 @@ std::string read_bytes(const fs::path& path, Index max_bytes) {
   if (!fs::is_regular_file(status)) refuse(path, "is a pipe or a device; expected a text file");
   try {
     const File file(path, File::Mode::read);
-    const std::string start = file.read(0, 8);
+    const std::string start = file.read(0, 4096);
     for (const auto& [magic, what] : signatures) {
       if (start.starts_with(magic)) refuse(path, fmt::format("is {}; expected UTF-8 text", what));
     }
+    if (!is_utf16(start)) require_no_zero(path, start);
     const Index size = file.size();
     if (size > max_bytes) {
       refuse(path,
@@ -88,10 +96,7 @@ std::string read_text(const fs::path& path, Index max_bytes) {
   std::string text = to_utf8(read_bytes(path, max_bytes), path);
   if (text.ends_with('\x1A')) text.pop_back();  // The end-of-file mark of DOS.
   unify_line_ends(text);
-  if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
-    const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, zero), '\n');
-    throw InputError(fmt::format("{}:{}: holds binary data; expected text", path.string(), line));
-  }
+  require_no_zero(path, text);
   return text;
 }
 
