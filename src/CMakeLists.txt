@@ -9,6 +9,7 @@ find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(xsimd REQUIRED)
+set_property(TARGET xsimd PROPERTY INTERFACE_LINK_LIBRARIES "")  # Debian 12 lists xtl, unused.
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)  # Its name before 0.8.
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
