@@ -12,10 +12,7 @@ function(lissom_cuda_objects target compiler)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cuda)
   target_link_libraries(${target} PUBLIC lissom_exec)
   if(compiler STREQUAL "NVCC")
-    # CMake 3.25 does not know nvcc's flag for C++20. Without contraction the GPU rounds as the
-    # CPU does.
-    target_compile_options(${target} PRIVATE
-      -std=c++20 --fmad=false -Xcompiler=-ffp-contract=off,-fopenmp,-Wall,-Wextra)
+    target_compile_options(${target} PRIVATE ${LISSOM_NVCC_FLAGS})
     target_link_libraries(${target} PUBLIC ${CMAKE_DL_LIBS})
   else()
     set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
@@ -40,3 +37,17 @@ else()
   lissom_cuda_backend(lissom_cuda SHIM none none)
   target_sources(lissom_cuda PRIVATE shim/absent.cpp)
 endif()
+
+file(GLOB selftest_sources CONFIGURE_DEPENDS selftest/*.cpp)
+add_library(lissom_selftest_host OBJECT ${selftest_sources})
+target_include_directories(lissom_selftest_host PRIVATE .)
+target_link_libraries(lissom_selftest_host PUBLIC lissom_solvers_vortex)
+
+# lissom_selftest_program(<target> <NVCC|SHIM> <back end>)
+function(lissom_selftest_program target compiler backend)
+  lissom_cuda_objects(${target}_kernels ${compiler} ${PROJECT_SOURCE_DIR}/cuda/selftest)
+  add_executable(${target})
+  target_link_libraries(${target} PRIVATE lissom_selftest_host ${target}_kernels ${backend})
+endfunction()
+
+lissom_selftest_program(lissom_selftest ${compiler} lissom_cuda)

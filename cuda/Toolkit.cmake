@@ -5,6 +5,9 @@ option(LISSOM_CUDA "Build the CUDA back end where nvcc is found" ON)
 set(LISSOM_CUDA_ARCHITECTURES "80;89;90" CACHE STRING
     "Compute capabilities to build for; the highest also gets PTX, for later cards")
 
+# CMake 3.25 does not know nvcc's flag for C++20. Without contraction the GPU rounds as a CPU does.
+set(LISSOM_NVCC_FLAGS -std=c++20 --fmad=false -Xcompiler=-ffp-contract=off,-fopenmp,-Wall,-Wextra)
+
 set(LISSOM_HAS_NVCC OFF)
 if(LISSOM_CUDA)
   include(CheckLanguage)

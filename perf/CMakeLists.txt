@@ -1,0 +1,6 @@
+find_package(benchmark REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/perf)
+
+add_executable(bench_vortex vortex_sum.cpp)
+target_link_libraries(bench_vortex PRIVATE lissom_solvers_vortex lissom_cuda benchmark::benchmark)

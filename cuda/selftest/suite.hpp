@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "base/index.hpp"
+#include "exec/space.hpp"
+
+namespace lissom::selftest {
+
+/// What one launch has to do. Bytes are the least that must cross the card's memory bus.
+struct Work {
+  double single_flops = 0;
+  double double_flops = 0;
+  double bytes = 0;
+};
+
+template <class Real>
+Work arithmetic(double flops) {
+  return std::is_same_v<Real, float> ? Work{.single_flops = flops} : Work{.double_flops = flops};
+}
+
+template <class Real>
+std::string with_precision(const std::string& name) {
+  return name + (std::is_same_v<Real, float> ? ", single" : ", double");
+}
+
+/// One kernel with its inputs in place, run once.
+struct Trial {
+  std::vector<std::byte> output;
+  Work work;
+  /// Runs it again, for timing.
+  std::function<void()> repeat;
+};
+
+template <class T>
+std::vector<std::byte> bytes_of(const std::vector<T>& values) {
+  const auto bytes = std::as_bytes(std::span(values));
+  return {bytes.begin(), bytes.end()};
+}
+
+/// Compares kernels with the CPU, and prints a line for each.
+class Suite {
+ public:
+  /// Measures the selected card's limits.
+  explicit Suite(bool emulated);
+
+  /// The size for a trial.
+  Index size(Index on_a_card, Index emulated) const { return emulated_ ? emulated : on_a_card; }
+
+  /// `trial(space)` gives a Trial, whose output must have the same bits on the CPU and the GPU.
+  template <class MakeTrial>
+  void check(const std::string& name, const MakeTrial& trial) {
+    const std::vector<std::byte> expected = trial(host_).output;
+    report(name, expected, trial(Device{}));
+  }
+
+  int mismatches() const { return mismatches_; }
+
+ private:
+  void report(const std::string& name, const std::vector<std::byte>& expected, const Trial& trial);
+
+  bool emulated_;
+  Host host_;
+  /// Per second.
+  Work limits_;
+  int mismatches_ = 0;
+};
+
+// One for each solver, listed in main.cpp.
+void check_vortex(Suite& suite);
+
+}  // namespace lissom::selftest
