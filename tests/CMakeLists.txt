@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 lissom_module(support PUBLIC lissom_comm GTest::gmock)
+target_include_directories(lissom_support PRIVATE .)
 
 # lissom_test(<folder> libs...) makes one test program from the *_test.cpp files in that folder.
 function(lissom_test folder)
@@ -18,4 +19,7 @@ endfunction()
 add_subdirectory(cuda_emulation)
 
 lissom_test(base lissom_base)
+lissom_test(math lissom_math)
+lissom_test(exec lissom_exec)
+lissom_test(solvers/vortex lissom_solvers_vortex lissom_cuda_emulated)
 lissom_test(formats lissom_formats)

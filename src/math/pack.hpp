@@ -36,7 +36,7 @@ class Pack {
   friend Pack operator/(const Pack& a, const Pack& b) { return Pack(a.batch_ / b.batch_); }
   friend Pack sqrt(const Pack& a) { return Pack(xsimd::sqrt(a.batch_)); }
 
-#ifdef FP_FAST_FMA
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA) || defined(FP_FAST_FMA)
   friend Pack fma(const Pack& a, const Pack& b, const Pack& c) {
     return Pack(xsimd::fma(a.batch_, b.batch_, c.batch_));
   }
