@@ -4,6 +4,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
+#include <cstdio>
+#include <exception>
 #include <map>
 #include <random>
 #include <string>
@@ -39,7 +41,7 @@ std::vector<Segment> unconnected() {
 std::vector<Segment> one_ring() { return ring({}, {0, 0, 1}, 1, 1, segment_count); }
 
 /// The baseline. It too takes the short cut at joints.
-void evaluate_in_scalars(Host /*host*/, const DirectSum<double, Host>& sum) {
+[[gnu::flatten]] void evaluate_in_scalars(Host /*host*/, const DirectSum<double, Host>& sum) {
   for (Index i = 0; i < sum.targets.size(); ++i) {
     Vec3<double> total;
     for (Index t = 0; t < sum.joints.size(); ++t) {
@@ -54,7 +56,7 @@ void evaluate_in_scalars(Host /*host*/, const DirectSum<double, Host>& sum) {
 template <class Real>
 void add_sum(const std::string& name, const std::vector<Segment>& segments,
              void (*method)(Host, const DirectSum<Real, Host>&), int threads) {
-  const auto run = [=](benchmark::State& state) {
+  const auto measure = [=](benchmark::State& state) {
     Buffer<Source<Real>, Host> sources(segment_count);
     Buffer<Vec3<Real>, Host> targets(segment_count);
     Buffer<Vec3<Real>, Host> velocities(segment_count);
@@ -77,7 +79,10 @@ void add_sum(const std::string& name, const std::vector<Segment>& segments,
     }
     state.SetItemsProcessed(state.iterations() * segment_count * segment_count);
   };
-  benchmark::RegisterBenchmark(name.c_str(), run)->UseRealTime()->Unit(benchmark::kMillisecond);
+  benchmark::RegisterBenchmark(name.c_str(), measure)
+      ->MinTime(0.1)
+      ->UseRealTime()
+      ->Unit(benchmark::kMillisecond);
 }
 
 void set_up_512_segments(benchmark::State& state) {
@@ -90,7 +95,7 @@ void set_up_512_segments(benchmark::State& state) {
     benchmark::DoNotOptimize(make_simulation<double>(scene, {}, *ranks, counters));
   }
 }
-BENCHMARK(set_up_512_segments)->Unit(benchmark::kMicrosecond);
+BENCHMARK(set_up_512_segments)->MinTime(0.1)->Unit(benchmark::kMicrosecond);
 
 class RatioReporter final : public benchmark::ConsoleReporter {
  public:
@@ -114,14 +119,9 @@ class RatioReporter final : public benchmark::ConsoleReporter {
   std::map<std::string, double> times_;
 };
 
-}  // namespace
-}  // namespace lissom::vortex
-
-int main(int argc, char** argv) {
-  using namespace lissom::vortex;
-
+int run(int argc, char** argv) {
   // Defaults come first, so that the command line overrides them.
-  std::vector<std::string> defaults{"--benchmark_repetitions=15", "--benchmark_min_time=0.1",
+  std::vector<std::string> defaults{"--benchmark_repetitions=15",
                                     "--benchmark_enable_random_interleaving=true"};
   std::vector<char*> arguments{argv[0]};
   for (std::string& option : defaults) arguments.push_back(option.data());
@@ -149,4 +149,16 @@ int main(int argc, char** argv) {
     reporter.print_ratio(name + "/simd_double_2_threads", name + "/simd_double");
   }
   return 0;
+}
+
+}  // namespace
+}  // namespace lissom::vortex
+
+int main(int argc, char** argv) {
+  try {
+    return lissom::vortex::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "bench_vortex: %s\n", error.what());
+    return 1;
+  }
 }

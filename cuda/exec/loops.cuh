@@ -25,7 +25,7 @@ __global__ void find_first_kernel(Index count, Predicate predicate, Span<Index, 
   using Unsigned = unsigned long long;
   const Index i = thread_number();
   if (i < count && predicate(i)) {
-    atomicMin(reinterpret_cast<Unsigned*>(&lowest[0]), static_cast<Unsigned>(i));
+    atomicMin(reinterpret_cast<Unsigned*>(lowest.data()), static_cast<Unsigned>(i));
   }
 }
 

@@ -15,7 +15,7 @@
 #include <utility>
 #include <vector>
 
-// NOLINTNEXTLINE(*-avoid-c-arrays): CUDA's declaration of it is a bare array.
+// NOLINTNEXTLINE(misc-use-internal-linkage): cuda/exec/launch.cuh declares it.
 alignas(16) unsigned char lissom_shared_memory[lissom::shim::most_shared_bytes];
 
 namespace lissom::emulation {
