@@ -1,0 +1,90 @@
+#include "store/case_reader.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace lissom::store {
+
+const StoredArray* StoredSet::find(const std::string& array_name) const {
+  const auto found = std::ranges::find(arrays, array_name, &StoredArray::name);
+  return found == arrays.end() ? nullptr : &*found;
+}
+
+bool StoredSet::is_point(const StoredArray& array) const {
+  return std::ranges::find(points, array.name) != points.end();
+}
+
+bool StoredSet::is_drawable() const {
+  return std::ranges::all_of(points, [&](const std::string& point) { return find(point); });
+}
+
+h5::Rows StoredSet::rows(const StoredArray& array, Index first, Index frames) const {
+  if (array.is_constant) return {.first = 0, .count = count(first)};
+  if (!count_changes) return {.first = first, .count = frames};
+  return {.first = offsets[first], .count = offsets[first + frames] - offsets[first]};
+}
+
+CaseReader::CaseReader(const h5::Handle& file, const std::string& group)
+    : group_(h5::open(file, group)),
+      times_(h5::read<double>(h5::open(group_, "time"))),
+      steps_(h5::read<Index>(h5::open(group_, "step"))) {
+  for (const std::string& name : h5::members(group_, "fields")) sets_.push_back(describe_set(name));
+  // Lines come first, so that their cells keep their numbers with or without probes.
+  std::ranges::stable_sort(sets_, {}, &StoredSet::cell);
+  for (const std::string& name : h5::members(group_, "series")) {
+    series_.push_back(describe("series", name, 1));
+  }
+}
+
+StoredArray CaseReader::describe(const std::string& folder, const std::string& name,
+                                 int leading_axes) const {
+  const std::string path = folder + '/' + name;
+  const h5::Handle dataset = h5::open(group_, path);
+  const Shape shape = h5::shape_of(dataset);
+  return {.name = name,
+          .path = path,
+          .scalar = h5::scalar_of(dataset),
+          .components = product({shape.begin() + leading_axes, shape.end()}),
+          .is_constant = folder.starts_with("constants")};
+}
+
+StoredSet CaseReader::describe_set(const std::string& name) const {
+  const std::string folder = "fields/" + name;
+  const h5::Handle fields = h5::open(group_, folder);
+  StoredSet set;
+  set.name = name;
+  set.cell = h5::get_text(fields, "cell");
+  set.points = split(h5::get_text(fields, "points"), ',');
+  set.count_changes = h5::exists(fields, "offsets");
+  for (const std::string& field : h5::members(group_, folder)) {
+    if (field != "offsets")
+      set.arrays.push_back(describe(folder, field, set.count_changes ? 1 : 2));
+  }
+  if (set.count_changes) {
+    set.offsets = h5::read<Index>(h5::open(fields, "offsets"));
+  } else {
+    const Index count = h5::shape_of(h5::open(group_, set.arrays.front().path)).at(1);
+    for (Index frame = 0; frame <= std::ssize(times_); ++frame)
+      set.offsets.push_back(frame * count);
+  }
+  const std::string constants = "constants/" + name;
+  for (const std::string& constant : h5::members(group_, constants)) {
+    if (std::ranges::find(set.points, constant) != set.points.end()) {
+      set.arrays.push_back(describe(constants, constant, 1));
+    }
+  }
+  return set;
+}
+
+std::vector<double> CaseReader::read(const StoredSet& set, const StoredArray& array,
+                                     Index frame) const {
+  const h5::Rows rows = set.rows(array, frame, 1);
+  return h5::read<double>(h5::open(group_, array.path), rows.first, rows.count);
+}
+
+std::vector<double> CaseReader::read(const StoredArray& series) const {
+  return h5::read<double>(h5::open(group_, series.path));
+}
+
+}  // namespace lissom::store

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "store/hdf5.hpp"
+#include "store/spool.hpp"
+
+namespace lissom::store {
+
+/// The text attributes of a case's group. In a trajectory that group is the root, whose own
+/// `device` is the kind of device, so the case's is `device_model`.
+constexpr std::array<const char*, 4> case_attributes{"status", "message", "build", "device_model"};
+
+/// Copies a case from its spools into an empty group, one block at a time.
+void write_case(const h5::Handle& group, const SpooledCase& spooled, SpoolReader& spools,
+                const std::function<void()>& interrupt);
+
+}  // namespace lissom::store

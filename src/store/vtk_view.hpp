@@ -1,0 +1,14 @@
+#pragma once
+
+#include "store/hdf5.hpp"
+
+namespace lissom::store {
+
+constexpr const char* vtk_group = "VTKHDF";
+
+/// Describes the case at the root of a file as a VTKHDF UnstructuredGrid in time. Points and fields
+/// are views of the case's own arrays, so no frame is stored twice. Sets share one grid, and a
+/// field reads NaN on the sets that lack it. Without frames or points, nothing is added.
+void add_vtk_view(const h5::Handle& file);
+
+}  // namespace lissom::store
