@@ -29,6 +29,19 @@ lissom_module(store PUBLIC lissom_base PRIVATE HDF5::HDF5 MPI::MPI_CXX)
 lissom_module(config PUBLIC lissom_formats PRIVATE yaml-cpp::yaml-cpp)
 lissom_module(job PUBLIC lissom_config lissom_store lissom_comm lissom_exec)
 lissom_module(kinds/vortex PUBLIC lissom_job PRIVATE lissom_solvers_vortex)
-lissom_module(runner PUBLIC lissom_job PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
+lissom_module(runner SUBFOLDERS plan folder work pipeline export slurm
+              PUBLIC lissom_job PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
+lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)
 
+target_include_directories(lissom_math SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_include_directories(lissom_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+
+include(${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake)
+add_dependencies(lissom_cli lissom_commit)
+target_include_directories(lissom_cli PUBLIC ${LISSOM_GENERATED})
+
+# All of the program but its CUDA back end, which is chosen when it is linked.
+add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
+target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex)
+add_executable(lissom)
+target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)

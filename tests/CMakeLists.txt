@@ -23,3 +23,6 @@ lissom_test(math lissom_math)
 lissom_test(exec lissom_exec)
 lissom_test(solvers/vortex lissom_solvers_vortex lissom_cuda_emulated)
 lissom_test(formats lissom_formats)
+
+add_executable(lissom_emulated)
+target_link_libraries(lissom_emulated PRIVATE lissom_main lissom_cuda_emulated)

@@ -4,15 +4,30 @@
 
 namespace lissom {
 
+namespace {
+
+PhaseTotal& total_of(std::vector<PhaseTotal>& totals, std::string_view name,
+                     std::string_view unit) {
+  const auto total = std::ranges::find(totals, name, &PhaseTotal::name);
+  if (total != totals.end()) return *total;
+  return totals.emplace_back(PhaseTotal{.name = std::string(name), .unit = std::string(unit)});
+}
+
+}  // namespace
+
+void accumulate(std::vector<PhaseTotal>& totals, const PhaseTotal& phase) {
+  PhaseTotal& total = total_of(totals, phase.name, phase.unit);
+  total.calls += phase.calls;
+  total.seconds += phase.seconds;
+  total.work += phase.work;
+}
+
 void Counters::add(std::string_view name, std::string_view unit, double seconds, double work) {
   const std::scoped_lock lock(mutex_);
-  auto total = std::ranges::find(totals_, name, &PhaseTotal::name);
-  if (total == totals_.end()) {
-    total = totals_.insert(total, {.name = std::string(name), .unit = std::string(unit)});
-  }
-  ++total->calls;
-  total->seconds += seconds;
-  total->work += work;
+  PhaseTotal& total = total_of(totals_, name, unit);
+  ++total.calls;
+  total.seconds += seconds;
+  total.work += work;
 }
 
 std::vector<PhaseTotal> Counters::totals() const {

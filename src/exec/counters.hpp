@@ -22,6 +22,9 @@ struct PhaseTotal {
   }
 };
 
+/// Adds `phase` to the total of its name, which is made if there is none.
+void accumulate(std::vector<PhaseTotal>& totals, const PhaseTotal& phase);
+
 /// Time and work by phase. Any thread may add to it or read it.
 class Counters {
  public:

@@ -29,7 +29,8 @@ class Scratch {
   }
 
  private:
-  std::filesystem::path path_ = std::filesystem::temp_directory_path() / ("lissom-" + unique_name());
+  std::filesystem::path path_ =
+      std::filesystem::temp_directory_path() / ("lissom-" + unique_name());
 };
 
 /// The message of the error that `action` throws, or a text that no test expects.

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/key.hpp"
+#include "config/value.hpp"
+#include "exec/processor.hpp"
+#include "job/job.hpp"
+#include "store/array.hpp"
+
+namespace lissom {
+
+class Communicator;
+class Counters;
+
+struct FieldOutline {
+  /// "segments/start".
+  std::string name;
+  /// In the first frame, to estimate the size of the output.
+  Index values = 0;
+};
+
+/// What the runner must know of a case before it runs.
+struct Outline {
+  std::vector<store::ElementSet> sets;
+  std::vector<FieldOutline> fields;
+  /// The step that `dt: auto` may take, where the kind can compute one.
+  std::optional<double> automatic_dt;
+  /// How many ranks can share the case.
+  int max_ranks = 1;
+  /// Up to `max_batch` cases with the same `batch_key` and precision can advance as one job.
+  int max_batch = 1;
+  std::string batch_key;
+  std::vector<std::string> warnings;
+};
+
+/// One checked scene, with its files read and nothing computed. A kind adds its own members.
+struct Case {
+  Case() = default;
+  Case(const Case&) = delete;
+  Case& operator=(const Case&) = delete;
+  virtual ~Case() = default;
+
+  Outline outline;
+};
+
+/// What a case takes from the keys that every kind has.
+struct CaseContext {
+  Precision precision = Precision::float64;
+  /// These two key the case's random streams.
+  Index seed = 0;
+  Index sample = 0;
+};
+
+/// What a job runs on. All of it outlives the job.
+struct JobContext {
+  Processor processor;
+  Communicator& ranks;
+  Counters& counters;
+};
+
+/// One row of the table of kinds.
+struct Kind {
+  std::string_view name;
+  std::string_view about;
+  /// Its own keys, beside those that every kind has.
+  config::Keys (*keys)();
+  /// Throws an InputError for a scene that cannot run; a sweep then draws again.
+  std::unique_ptr<Case> (*read)(const config::Value& config, const CaseContext& context);
+  /// The cases came from `read`, and outlive the job.
+  std::unique_ptr<Job> (*start)(std::span<const Case* const> cases, const JobContext& context);
+};
+
+using Kinds = std::span<const Kind>;
+
+}  // namespace lissom

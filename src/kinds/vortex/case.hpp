@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "job/kind.hpp"
+#include "solvers/vortex/scene.hpp"
+
+namespace lissom::kinds {
+
+struct VortexCase : Case {
+  struct Ring {
+    Vec3<double> center;
+    Vec3<double> axis;
+    double radius = 0;
+    double circulation = 0;
+    Index segments = 0;
+  };
+
+  Precision precision = Precision::float64;
+  /// They become segments when the case starts, ahead of those in `scene`.
+  std::vector<Ring> rings;
+  vortex::Scene scene;
+};
+
+config::Keys vortex_keys();
+std::unique_ptr<Case> read_vortex_case(const config::Value& config, const CaseContext& context);
+
+}  // namespace lissom::kinds

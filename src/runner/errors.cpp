@@ -1,0 +1,70 @@
+#include "runner/errors.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/bytes.hpp"
+#include "base/process.hpp"
+#include "runner/folder/lease.hpp"
+
+namespace lissom::runner {
+namespace {
+
+Failure attempt(const std::function<void()>& action) {
+  try {
+    action();
+    return {};
+  } catch (const std::exception&) {
+    return current_failure();
+  }
+}
+
+}  // namespace
+
+Failure current_failure() {
+  try {
+    throw;
+  } catch (const SharedError& error) {
+    return error.failure();
+  } catch (const FolderBusy& error) {
+    return {ExitCode::bad_input, error.what(), true};
+  } catch (const InputError& error) {
+    return {ExitCode::bad_input, error.what()};
+  } catch (const std::filesystem::filesystem_error& error) {
+    return {ExitCode::machine_failed,
+            fmt::format("{}: {}", error.path1().string(), error.code().message())};
+  } catch (const std::bad_alloc&) {
+    return {ExitCode::machine_failed, "out of memory"};
+  } catch (const std::runtime_error& error) {
+    return {ExitCode::machine_failed, error.what()};
+  } catch (const std::exception& error) {
+    return {ExitCode::machine_failed, fmt::format("a bug in Lissom: {}", error.what())};
+  }
+}
+
+void together(Communicator& ranks, const std::function<void()>& action) {
+  const Failure mine = attempt(action);
+  if (ranks.bitwise_or(mine.code == ExitCode::finished ? 0 : 1) == 0) return;
+  const std::vector<std::string> outcomes = gather(ranks, encode(mine));
+  const std::vector<std::string> hosts = gather(ranks, host_name());
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    auto failure = decode<Failure>(outcomes[rank]);
+    if (failure.code == ExitCode::finished) continue;
+    if (std::ranges::count(outcomes, outcomes[rank]) < ranks.size()) {
+      failure.message = fmt::format("rank {} on {}: {}", rank, hosts[rank], failure.message);
+    }
+    throw SharedError(failure);
+  }
+}
+
+std::string on_first_rank(Communicator& ranks, const std::function<std::string()>& action) {
+  std::string result;
+  const Failure mine = ranks.rank() == 0 ? attempt([&] { result = action(); }) : Failure{};
+  const auto failure = decode<Failure>(broadcast(ranks, encode(mine)));
+  if (failure.code != ExitCode::finished) throw SharedError(failure);
+  return broadcast(ranks, result);
+}
+
+}  // namespace lissom::runner

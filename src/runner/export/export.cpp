@@ -1,0 +1,93 @@
+#include "runner/export/export.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "runner/export/writers.hpp"
+#include "runner/folder/manifest.hpp"
+#include "runner/folder/results.hpp"
+#include "store/case_files.hpp"
+
+namespace lissom::runner {
+namespace fs = std::filesystem;
+namespace {
+
+std::vector<StoredCase> find_cases(const Folder& folder, std::optional<Index> only_case) {
+  const Manifest manifest = read_manifest(folder);
+  std::vector<StoredCase> cases;
+  if (fs::exists(folder.trajectory())) {
+    for_each_result(folder, [&](const store::CaseSummary& summary) {
+      cases.push_back({summary.number, folder.trajectory(), "."});
+    });
+  } else if (!fs::exists(folder.dataset())) {
+    throw InputError(fmt::format(
+        "{} holds no finished trajectory or dataset{}", folder.root.string(),
+        manifest.children.empty() ? "" : "; try its folder " + manifest.children.front()));
+  }
+  Index end = cases.empty() ? 0 : cases.front().number + 1;
+  for (const store::Shard& shard : store::list_shards(folder.shards())) {
+    end = shard.last + 1;
+    for (Index number = shard.first; number < end; ++number) {
+      if (only_case ? number == *only_case : !std::ranges::binary_search(manifest.failed, number)) {
+        cases.push_back({number, folder.shards() / shard.file_name(), store::case_path(number)});
+      }
+    }
+  }
+  if (only_case && (cases.empty() || cases.front().number != *only_case)) {
+    throw InputError(fmt::format("{} has no case {}; its last is {}", folder.root.string(),
+                                 *only_case, end - 1));
+  }
+  if (cases.empty())
+    throw InputError(
+        fmt::format("every case in {} failed; name one with --case", folder.root.string()));
+  return cases;
+}
+
+/// An export replaces earlier exports, but never a file of a run.
+void refuse_files_of_a_run(const fs::path& out) {
+  const fs::path target = fs::weakly_canonical(fs::absolute(out));
+  for (const fs::path& root : {target.parent_path(), target.parent_path().parent_path()}) {
+    const Folder run{root};
+    if (!fs::exists(run.manifest())) continue;
+    std::vector<fs::path> own = run.products();
+    own.insert(own.end(),
+               {run.manifest(), run.config(), run.log(), run.shards(), root / Folder::inputs_name});
+    if (std::ranges::count(own, target) + std::ranges::count(own, target.parent_path()) > 0) {
+      throw InputError(fmt::format("{} belongs to the run in {}; choose another -o", out.string(),
+                                   root.string()));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> export_formats() { return {"csv", "ply", "vtkhdf"}; }
+
+std::string export_run(const Folder& folder, const std::string& format, const fs::path& out,
+                       std::optional<Index> only_case) {
+  const std::vector<StoredCase> cases = find_cases(folder, only_case);
+  refuse_files_of_a_run(out);
+  const bool to_file =
+      format == "vtkhdf" || (format == "csv" && lower_case(out.extension().string()) == ".csv");
+  if (fs::exists(out) && fs::is_directory(out) == to_file) {
+    throw InputError(fmt::format("{} is a {}; expected a {} for --format {}", out.string(),
+                                 to_file ? "folder" : "file", to_file ? "file" : "folder", format));
+  }
+  const bool several = !only_case && fs::exists(folder.dataset());
+  if (format == "vtkhdf" && several) {
+    throw InputError(
+        fmt::format("{} is a dataset, and a vtkhdf file holds one case; name it with --case",
+                    folder.root.string()));
+  }
+  fs::create_directories(to_file ? fs::absolute(out).parent_path() : out);
+  if (format == "vtkhdf") {
+    store::copy_as_trajectory(cases.front().file, cases.front().group, out);
+    return out.string();
+  }
+  return format == "csv" ? export_csv(cases, out, to_file) : export_ply(cases, out, several);
+}
+
+}  // namespace lissom::runner

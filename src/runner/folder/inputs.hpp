@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "config/node.hpp"
+#include "runner/folder/layout.hpp"
+#include "runner/folder/manifest.hpp"
+
+namespace lissom::runner {
+
+/// The files that a config names, by content.
+class Inputs {
+ public:
+  /// Larger files stay where they are, and the frozen config names them by absolute path.
+  static constexpr std::uintmax_t max_copied_bytes = 100'000'000;
+
+  explicit Inputs(config::Node config);
+
+  const std::string& hash_of(const config::Node& file) const { return hashes_.at(file.path()); }
+
+  /// Sets the config and the inputs of `manifest`, keeping the names of copies that it already has.
+  void freeze(const Folder& folder, Manifest& manifest) const;
+  /// Whether the folder holds every copy that the manifest lists, unchanged.
+  static bool are_copied(const Folder& folder, const Manifest& manifest);
+  void copy(const Folder& folder, const Manifest& manifest) const;
+  /// Removes the copies that a manifest lists, apart from those that are inputs now.
+  void remove_copies(const Folder& folder, const Manifest& manifest) const;
+
+ private:
+  config::Node config_;
+  std::map<std::filesystem::path, std::string> hashes_;
+};
+
+/// A config whose paths hold from any folder.
+config::Node with_absolute_paths(config::Node config);
+
+}  // namespace lissom::runner

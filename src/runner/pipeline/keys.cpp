@@ -1,0 +1,46 @@
+#include "runner/pipeline/pipeline.hpp"
+#include "runner/plan/common_keys.hpp"
+
+namespace lissom::runner {
+
+config::Keys pipeline_keys() {
+  using namespace config;
+  const std::vector<std::string> budgets{"smoke", "desk", "paper"};
+  Keys changes;
+  for (const std::string& budget : budgets) {
+    changes.push_back(paths(budget, "Overrides for this budget, applied after set.").optional());
+  }
+  Keys keys = heading_keys();
+  keys.insert(
+      keys.end(),
+      {choice("budget", budgets, "Which of each stage's budgets applies.").or_default("desk"),
+       list_of(integer("seeds", "Each stage runs with each of these, as the last axis of its grid.")
+                   .at_least(0))
+           .optional(),
+       list_of(
+           map("stages",
+               "They run in order, each in a folder of its name. In a later stage, ${name} stands "
+               "for that folder.",
+               {text("name", "Letters, digits, _ and -."),
+                any("config", "The path of a config, or a config itself."),
+                paths("set", "Overrides, as on the command line.").optional(),
+                map("budgets", "What each budget changes.", changes).optional(),
+                choice("seeds", {"each", "first"}, "Which of the pipeline's seeds it runs with.")
+                    .or_default("each")})),
+       list_of(
+           map("table", "Cells of table.csv and table.md. Each is a mean over seeds.",
+               {text("stage", "The stage whose results are read."),
+                text("row", "A key that the stage sweeps, for a row of each value; or a label."),
+                text("column", "The same for columns."),
+                text("metric", "A metric of the stage's results.csv."),
+                any("published",
+                    "The published value: a number, or a map from the values of a swept row or "
+                    "column to these; by row first if both are swept.")
+                    .optional(),
+                text("note", "Shown beside the cells in table.md, to say why they differ.")
+                    .optional()}))
+           .optional()});
+  return keys;
+}
+
+}  // namespace lissom::runner

@@ -1,0 +1,136 @@
+#include "runner/pipeline/pipeline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "config/merge.hpp"
+#include "config/resolve.hpp"
+#include "runner/folder/layout.hpp"
+#include "runner/pipeline/table.hpp"
+#include "runner/plan/common_keys.hpp"
+#include "runner/plan/names.hpp"
+
+namespace lissom::runner {
+namespace {
+
+using config::Extent;
+using config::Node;
+
+bool names_a_stage(const Node& node) {
+  return node.is_scalar() && node.text.find("${") != std::string::npos;
+}
+
+/// Replaces each ${name} in a tree with what `replace` gives for it.
+void substitute(Node& node, const std::function<std::string(const std::string&, Node&)>& replace) {
+  for (Node& item : node.items) substitute(item, replace);
+  for (std::size_t at = node.text.find("${"); at != std::string::npos;
+       at = node.text.find("${", at)) {
+    const std::size_t end = node.text.find('}', at);
+    if (end == std::string::npos) config::refuse(node, "a value", "a } after ${");
+    const std::string text = replace(node.text.substr(at + 2, end - at - 2), node);
+    node.text.replace(at, end + 1 - at, text);
+    at += text.size();
+  }
+}
+
+std::vector<config::Override> overrides_of(const Node& pipeline, const Node& stage) {
+  std::vector<config::Override> overrides;
+  const std::string budget = "budgets." + config::Value(pipeline)["budget"].text();
+  for (const Node* const changes : {stage.find("set"), config::node_at(stage, budget)}) {
+    if (changes == nullptr) continue;
+    for (const Node& change : changes->items) overrides.push_back({change.name, change});
+  }
+  if (const Node* const seeds = pipeline.find("seeds")) {
+    if (seeds->items.size() == 1 || config::Value(stage)["seeds"].is("first")) {
+      overrides.push_back({"seed", seeds->items.front()});
+    } else {
+      overrides.push_back({"sweep.grid.seed", *seeds});
+    }
+  }
+  return overrides;
+}
+
+config::Layers layers_of(const Node& pipeline, const Node& stage) {
+  const Node& source = config::Value(stage)["config"].node();
+  if (source.is_map()) return {source, overrides_of(pipeline, stage)};
+  const Node file = config::resolve(source, config::file("", ""), "config", Extent::whole);
+  config::require_files(file, "config");
+  return {file.path(), overrides_of(pipeline, stage)};
+}
+
+/// A table of cases that an earlier stage makes cannot be read yet, and stays as it is.
+Node resolve_config(const Kind& kind, Node merged) {
+  const Node* const table = config::node_at(merged, "sweep.cases.file");
+  if (table == nullptr || !names_a_stage(*table)) return Experiment(kind, merged).config();
+  const Node cases = merged.member("sweep").member("cases");
+  merged.member("sweep").erase("cases");
+  Node resolved = Experiment(kind, merged).config();
+  resolved.member("sweep").set("cases", cases);
+  return resolved;
+}
+
+void check_seeds(const Node& seeds) {
+  if (seeds.items.empty()) config::refuse(seeds, "seeds", "at least one seed");
+  for (const Node& seed : seeds.items) {
+    if (std::ranges::count(seeds.items, seed.text, &Node::text) > 1) {
+      seeds.where.fail(fmt::format("seeds has {} twice; expected different seeds", seed.text));
+    }
+  }
+}
+
+}  // namespace
+
+Pipeline::Pipeline(Kinds kinds, const Node& merged)
+    : config_(config::resolve(merged, config::map("", "", pipeline_keys()), "", Extent::whole)) {
+  if (const Node* const seeds = config_.find("seeds")) check_seeds(*seeds);
+  Node& stages = config_.member("stages");
+  if (stages.items.empty()) config::refuse(stages, "stages", "at least one stage");
+  for (Node& stage : stages.items) resolve_stage(kinds, stage);
+  if (Node* const table = config_.find("table")) check_table(*table, stage_names());
+}
+
+void Pipeline::resolve_stage(Kinds kinds, Node& stage) {
+  const config::Value name = config::Value(stage, "stage")["name"];
+  const std::vector<std::string> earlier = stage_names();
+  require_plain_name(name.text(), name.node().where, "a stage");
+  if (std::ranges::count(earlier, name.text()) > 0) name.refuse("a name that no other stage has");
+  if (Folder::is_reserved(name.text()))
+    name.refuse("a name that Lissom does not use for a folder of its own");
+
+  const config::Layers layers = layers_of(config_, stage);
+  const Kind& kind = find_kind(kinds, layers.last("kind"));
+  Node resolved = resolve_config(kind, layers.merged(root_key(kind)));
+  Stage& added = stages_.emplace_back(Stage{.name = name.text(), .kind = &kind, .needs = {}});
+  substitute(resolved, [&](const std::string& needed, Node& value) {
+    const auto found = std::ranges::find(earlier, needed);
+    if (found == earlier.end()) {
+      value.where.fail(fmt::format("${{{}}} names no earlier stage; those before {} are: {}",
+                                   excerpt(needed), added.name,
+                                   earlier.empty() ? "none" : join(earlier, ", ")));
+    }
+    added.needs.push_back(found - earlier.begin());
+    value.form = Node::Form::string;  // No file of the pipeline's own, since it does not exist yet.
+    return "${" + needed + '}';
+  });
+  stage.set("config", std::move(resolved));
+  stage.erase("set");
+  stage.erase("budgets");
+}
+
+std::vector<std::string> Pipeline::stage_names() const {
+  std::vector<std::string> names(stages_.size());
+  std::ranges::transform(stages_, names.begin(), &Stage::name);
+  return names;
+}
+
+std::unique_ptr<Experiment> Pipeline::experiment(std::size_t stage,
+                                                 const std::filesystem::path& root) const {
+  Node config = config::Value(config_)["stages"].items().at(stage)["config"].node();
+  substitute(config, [&](const std::string& name, Node& /*value*/) {
+    return std::filesystem::absolute(root / name).string();
+  });
+  return std::make_unique<Experiment>(*stages_[stage].kind, config);
+}
+
+}  // namespace lissom::runner

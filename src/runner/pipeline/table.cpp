@@ -1,0 +1,157 @@
+#include "runner/pipeline/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "config/resolve.hpp"
+#include "formats/csv.hpp"
+#include "runner/folder/results.hpp"
+
+namespace lissom::runner {
+namespace {
+
+using config::Node;
+using config::Value;
+using store::Attribute;
+using store::Moments;
+
+struct Cell {
+  std::string row;
+  std::string column;
+  /// The swept values among those two, which lead to the published value.
+  std::vector<std::string> swept;
+  std::map<std::string, std::vector<double>> values_by_seed;
+
+  /// Of the seeds' means.
+  Moments over_seeds() const {
+    std::vector<double> means;
+    for (const auto& [seed, values] : values_by_seed) {
+      means.push_back(Moments::of(values.data(), std::ssize(values), 1).mean.front());
+    }
+    return Moments::of(means.data(), std::ssize(means), 1);
+  }
+};
+
+const Attribute* find(const std::vector<Attribute>& attributes, const std::string& name) {
+  const auto found = std::ranges::find(attributes, name, &Attribute::name);
+  return found == attributes.end() ? nullptr : &*found;
+}
+
+void check_published(Node& published, int depth) {
+  if (published.is_map() && depth < 2) {
+    for (Node& item : published.items) check_published(item, depth + 1);
+    return;
+  }
+  const std::string name = published.name;
+  published = config::resolve(published, config::real("", "", ""), "a published value",
+                              config::Extent::whole);
+  published.name = name;
+}
+
+std::string published_value(const Value& entry, const Cell& cell) {
+  const Node* node = entry.node().find("published");
+  for (const std::string& label : cell.swept) {
+    if (node == nullptr || !node->is_map()) break;
+    const auto item = std::ranges::find_if(node->items, [&](const Node& other) {
+      return other.name == label ||
+             (parse_real(label) && parse_real(label) == parse_real(other.name));
+    });
+    node = item == node->items.end() ? nullptr : &*item;
+  }
+  return node == nullptr ? "" : node->text;
+}
+
+/// Failed cases are left out, but still make their cell, which may then stay empty.
+std::vector<Cell> gather_cells(const Folder& stage, const Value& entry) {
+  std::vector<Cell> cells;
+  std::map<std::pair<std::string, std::string>, std::size_t> positions;
+  std::set<std::string> metrics;
+  for_each_result(stage, [&](const store::CaseSummary& summary) {
+    Cell key;
+    for (const auto& [axis, label] :
+         {std::pair{"row", &key.row}, std::pair{"column", &key.column}}) {
+      const Attribute* const swept = find(summary.parameters, entry[axis].text());
+      *label = swept == nullptr ? entry[axis].text() : swept->text;
+      if (swept != nullptr) key.swept.push_back(*label);
+    }
+    const auto [position, is_new] = positions.try_emplace({key.row, key.column}, cells.size());
+    if (is_new) cells.push_back(key);
+    if (summary.failed) return;
+    for (const Attribute& metric : summary.metrics) metrics.insert(metric.name);
+    const Attribute* const metric = find(summary.metrics, entry["metric"].text());
+    const Attribute* const seed = find(summary.parameters, "seed");
+    if (const auto value = metric == nullptr ? std::nullopt : parse_real(metric->text)) {
+      cells[position->second].values_by_seed[seed == nullptr ? "" : seed->text].push_back(*value);
+    }
+  });
+  if (!metrics.empty() && !metrics.contains(entry["metric"].text())) {
+    entry["metric"].refuse(fmt::format("one of {}. The stages are finished and stay so",
+                                       join({metrics.begin(), metrics.end()}, ", ")));
+  }
+  return cells;
+}
+
+std::string markdown_row(const std::vector<std::string>& cells) {
+  std::string line = "|";
+  for (const std::string& cell : cells) {
+    line += ' ' + join(split(join(split(cell, '|'), "\\|"), '\n'), " ") + " |";
+  }
+  return line + '\n';
+}
+
+std::string ours(const Moments& moments) {
+  if (moments.count == 0) return "failed";
+  const std::string mean = fmt::format("{:.6g}", moments.mean.front());
+  return moments.count == 1 ? mean : fmt::format("{} ± {:.2g}", mean, moments.deviation().front());
+}
+
+void update(const std::filesystem::path& path, const std::string& text) {
+  if (!std::filesystem::exists(path) || read_file(path) != text) write_file(path, text);
+}
+
+}  // namespace
+
+void check_table(Node& table, const std::vector<std::string>& stages) {
+  for (const Value& entry : Value(table, "table").items()) {
+    if (std::ranges::count(stages, entry["stage"].text()) == 0) {
+      entry["stage"].refuse("one of " + join(stages, ", "));
+    }
+  }
+  for (Node& entry : table.items) {
+    if (Node* const published = entry.find("published")) check_published(*published, 0);
+  }
+}
+
+std::string write_table(const Folder& folder, const Value& table) {
+  std::string csv =
+      formats::csv_line({"row", "column", "metric", "value", "std", "seeds", "published"});
+  std::string markdown =
+      markdown_row({"Row", "Column", "Metric", "Ours", "Seeds", "Published", "Note"}) +
+      "|---|---|---|---|---|---|---|\n";
+  for (const Value& entry : table.items()) {
+    const std::string& metric = entry["metric"].text();
+    for (const Cell& cell : gather_cells({folder.root / entry["stage"].text()}, entry)) {
+      const Moments moments = cell.over_seeds();
+      const auto exact = [&](double value) {
+        return moments.count == 0 ? "" : Node::real(value, {}).text;
+      };
+      const std::string seeds = std::to_string(moments.count);
+      const std::string published = published_value(entry, cell);
+      csv += formats::csv_line({cell.row, cell.column, metric, exact(moments.mean.front()),
+                                exact(moments.deviation().front()), seeds, published});
+      markdown += markdown_row({cell.row, cell.column, metric, ours(moments), seeds, published,
+                                entry.has("note") ? entry["note"].text() : ""});
+    }
+  }
+  update(folder.table_csv(), csv);
+  update(folder.table_markdown(), markdown);
+  return markdown;
+}
+
+}  // namespace lissom::runner

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "base/index.hpp"
+#include "config/value.hpp"
+
+namespace lissom::runner {
+
+constexpr double max_steps = 1e15;
+
+/// The steps and frames of one case.
+struct Schedule {
+  double dt = 0;
+  Index steps = 0;
+  Index every = 1;
+
+  bool is_regular_frame(Index step) const { return step % every == 0; }
+  bool is_frame(Index step) const { return is_regular_frame(step) || step == steps; }
+  Index frames() const { return steps / every + (is_regular_frame(steps) ? 1 : 2); }
+};
+
+/// From `time` and `output` of a whole config.
+Schedule read_schedule(const config::Value& root, std::optional<double> automatic_dt);
+
+}  // namespace lissom::runner

@@ -1,0 +1,81 @@
+#include "runner/plan/survey.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "config/resolve.hpp"
+
+namespace lissom::runner {
+namespace {
+
+constexpr Index most_listed_cases = 10'000;
+constexpr Index least_drawn_cases = 32;
+constexpr double most_scene_bytes = 1e9;
+constexpr std::size_t most_warnings = 5;
+
+double frame_bytes(const std::vector<FieldOutline>& fields, Precision precision) {
+  double values = 0;
+  for (const FieldOutline& field : fields) values += static_cast<double>(field.values);
+  return values * (precision == Precision::float32 ? 4 : 8);
+}
+
+/// Stepping by this, modulo `count`, reaches every case once, and any leading part is well spread.
+Index golden_stride(Index count) {
+  auto stride = static_cast<Index>(0.618 * static_cast<double>(count));
+  while (std::gcd(stride, count) != 1) ++stride;
+  return stride;
+}
+
+InputError invalid(const Experiment& experiment, const PreparedCase& prepared) {
+  if (experiment.config().find("sweep") == nullptr) return InputError(prepared.problem);
+  return InputError(fmt::format("{} (case {})", prepared.problem, prepared.number));
+}
+
+}  // namespace
+
+Survey survey(const Experiment& experiment) {
+  config::require_files(experiment.config());
+  const Sweep& sweep = experiment.sweep();
+  const Index pool = std::min(experiment.case_count(),
+                              std::max(sweep.points(), sweep.is_random() ? least_drawn_cases : 1));
+  const Index stride = golden_stride(pool);
+
+  Survey result;
+  std::set<std::string> precisions;
+  Index valid = 0;
+  double scene_bytes = 0;
+  for (Index k = 0; k < std::min(pool, most_listed_cases) && scene_bytes < most_scene_bytes; ++k) {
+    const PreparedCase prepared = experiment.prepare(experiment.first_case() + k * stride % pool);
+    if (!prepared.scene) {
+      const bool hopeless = valid == 0 && k + 1 >= std::min(pool, least_drawn_cases);
+      if (hopeless || !sweep.is_random()) throw invalid(experiment, prepared);
+      continue;
+    }
+    ++valid;
+    const Outline& outline = prepared.scene->outline;
+    scene_bytes += frame_bytes(outline.fields, prepared.precision);
+    constexpr double time_and_series_bytes = 40;
+    result.bytes += case_overhead_bytes +
+                    (frame_bytes(prepared.fields, prepared.precision) + time_and_series_bytes) *
+                        static_cast<double>(prepared.schedule.frames());
+    result.steps = std::max(result.steps, prepared.schedule.steps);
+    result.max_batch = std::max(result.max_batch, outline.max_batch);
+    precisions.insert(prepared.precision == Precision::float32 ? "single" : "double");
+    for (const std::string& warning : outline.warnings) {
+      if (result.warnings.size() < most_warnings &&
+          std::ranges::count(result.warnings, warning) == 0) {
+        result.warnings.push_back(warning);
+      }
+    }
+  }
+  result.bytes *= static_cast<double>(experiment.case_count()) / static_cast<double>(valid);
+  result.precision = join({precisions.begin(), precisions.end()}, " and ");
+  return result;
+}
+
+}  // namespace lissom::runner

@@ -1,0 +1,156 @@
+#include "runner/publish.hpp"
+
+#include <fmt/core.h>
+
+#include "base/bytes.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "runner/folder/inventory.hpp"
+#include "runner/folder/lease.hpp"
+#include "runner/folder/results.hpp"
+#include "runner/plan/survey.hpp"
+
+namespace lissom::runner {
+namespace fs = std::filesystem;
+namespace {
+
+using Entries = std::vector<store::LedgerEntry>;
+
+struct Interrupted : std::exception {};
+
+/// Takes from `rest` the consecutive cases that fit in one shard, and always at least one.
+Entries take_shard(std::span<const store::LedgerEntry>& rest, double limit) {
+  Entries shard;
+  double bytes = 0;
+  for (const store::LedgerEntry& entry : rest) {
+    bytes += static_cast<double>(entry.bytes + case_overhead_bytes);
+    if (!shard.empty() && (bytes > limit || entry.number != shard.back().number + 1)) break;
+    shard.push_back(entry);
+  }
+  rest = rest.subspan(shard.size());
+  return shard;
+}
+
+/// Marks the cases that cannot be read, so that the next run computes them again.
+[[noreturn]] void give_up_damaged(const Folder& folder, const Entries& entries,
+                                  const std::string& cause) {
+  store::SpoolReader spools(folder.spools());
+  Index lost = 0;
+  for (const store::LedgerEntry& entry : entries) {
+    try {
+      spools.for_each_block(spools.read_case(entry.place).last_block, [](const store::Block&) {});
+    } catch (const store::DamagedSpool&) {
+      spools.discard(entry.place);
+      ++lost;
+    }
+  }
+  // They could lead back into the damage, and with every case done nothing else needs them.
+  std::error_code ignored;
+  for (const fs::path& file : list_folder(folder.checkpoints())) fs::remove(file, ignored);
+  throw MachineError(
+      fmt::format("{}; run the same command to compute {} again", cause, counted(lost, "case")));
+}
+
+void pack(const Session& session, const Experiment& experiment, const Folder& folder,
+          const store::FileHeader& header, const Entries& entries, Counters& counters) {
+  Phase phase(counters, "io.pack", "bytes");
+  store::SpoolReader spools(folder.spools());
+  const auto interrupt = [&] {
+    session.stop.mind_walltime(0);
+    if (session.stop.requested()) throw Interrupted();
+  };
+  const store::Packing packing{spools, header, folder.unfinished(), interrupt};
+  try {
+    if (experiment.is_dataset()) {
+      fs::create_directories(folder.shards());
+      store::write_shard(folder.shards(), entries, packing);
+    } else {
+      store::write_trajectory(folder.trajectory(), entries.front(), packing);
+    }
+  } catch (const Interrupted&) {
+    return;
+  } catch (const store::DamagedSpool& error) {
+    give_up_damaged(folder, entries, error.what());
+  }
+  for (const store::LedgerEntry& entry : entries) phase.add_work(static_cast<double>(entry.bytes));
+}
+
+/// Cases read their files as they start, so those must not have changed on the way.
+void require_same_inputs(const Folder& folder, const Manifest& manifest) {
+  for (const auto& [name, hash] : manifest.inputs) {
+    if (hash_file(folder.root / name) == hash) continue;
+    throw MachineError(
+        fmt::format("{} changed during the run, so the cases may not agree; start "
+                    "over with --overwrite",
+                    (folder.root / name).string()));
+  }
+}
+
+void remove_drafts(const fs::path& folder) {
+  for (const fs::path& file : list_folder(folder)) {
+    if (Draft::is_draft(file)) fs::remove(file);
+  }
+}
+
+}  // namespace
+
+bool publish(const Session& session, const Experiment& experiment, const Folder& folder,
+             const store::FileHeader& header, Counters& counters) {
+  Communicator& world = session.world;
+  Entries spooled;
+  on_first_rank(world, [&] {
+    const Manifest manifest = read_manifest(folder);
+    require_same_inputs(folder, manifest);
+    fs::create_directories(folder.unfinished());
+    remove_drafts(folder.unfinished());
+    spooled = Inventory(folder, experiment, manifest).spooled();
+    return std::string();
+  });
+
+  const double limit = experiment.is_dataset() ? 1e6 * experiment["dataset"]["shard_mb"].real() : 0;
+  std::span<const store::LedgerEntry> rest = spooled;
+  while (true) {
+    std::vector<Entries> round;
+    while (!rest.empty() && std::ssize(round) < world.size())
+      round.push_back(take_shard(rest, limit));
+    round = decode<std::vector<Entries>>(broadcast(world, encode(round)));
+    if (round.empty()) break;
+    together(world, [&] {
+      if (world.rank() < std::ssize(round))
+        pack(session, experiment, folder, header, round[world.rank()], counters);
+    });
+    if (world.bitwise_or(session.stop.requested() ? 1 : 0) != 0) {
+      session.stop.request();
+      return false;
+    }
+  }
+
+  on_first_rank(world, [&] {
+    const Phase phase(counters, "io.index", "cases", static_cast<double>(experiment.case_count()));
+    Manifest indexed = read_manifest(folder);
+    write_results(folder, experiment, header, indexed);
+
+    const Lease lease(folder, LeaseScope::records(), Lease::long_patience);
+    Manifest manifest = read_manifest(folder);
+    manifest.failed = indexed.failed;
+    write_manifest(folder, manifest);
+    remove_drafts(folder.root);
+    remove_drafts(folder.root / Folder::inputs_name);
+    return std::string();
+  });
+  return true;
+}
+
+void clear_unfinished(const Folder& folder) {
+  // Another part may still be removing its own files, or writing a last note.
+  std::error_code error;
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    fs::remove_all(folder.unfinished(), error);
+    if (!error) return;
+    sleep_seconds(0.1);
+  }
+  throw MachineError(
+      fmt::format("cannot remove {}: {}", folder.unfinished().string(), error.message()));
+}
+
+}  // namespace lissom::runner

@@ -1,0 +1,283 @@
+#include "runner/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/bytes.hpp"
+#include "base/text.hpp"
+#include "runner/counters_file.hpp"
+#include "runner/folder/claim.hpp"
+#include "runner/folder/inventory.hpp"
+#include "runner/folder/lease.hpp"
+#include "runner/folder/results.hpp"
+#include "runner/log.hpp"
+#include "runner/publish.hpp"
+#include "runner/work/compute.hpp"
+
+namespace lissom::runner {
+namespace fs = std::filesystem;
+namespace {
+
+/// What rank 0 found in the folder.
+struct Opening {
+  /// The frozen config.
+  std::string config;
+  bool finished = false;
+  bool has_work = false;
+
+  static void fields(auto& self, auto& visit) { visit(self.config, self.finished, self.has_work); }
+};
+
+/// One experiment in one folder. The members below `meters_` are rank 0's alone.
+class Run {
+ public:
+  Run(const Invocation& invocation, const Folder& folder)
+      : session_(invocation.session),
+        resources_(invocation.resources),
+        options_(invocation.options),
+        folder_(folder) {}
+
+  /// Collective. Returns the experiment as the folder has frozen it, which is the one to run: it
+  /// reads the folder's copies of its inputs.
+  const Experiment& open(const Experiment& given) {
+    opening_ = decode<Opening>(on_first_rank(session_.world, [&] { return encode(claim(given)); }));
+    together(session_.world, [&] {
+      if (!fs::exists(folder_.manifest())) {
+        throw MachineError(
+            fmt::format("cannot see {}; the output folder must be on a file system "
+                        "that all ranks share",
+                        folder_.root.string()));
+      }
+      experiment_ =
+          std::make_unique<Experiment>(given.kind(), parse_frozen(folder_, opening_.config));
+      if (!opening_.finished) log_.emplace(folder_.log());
+    });
+    return *experiment_;
+  }
+
+  /// Collective.
+  ExitCode work() {
+    if (opening_.finished) {
+      log_info(fmt::format("{} is already finished", folder_.root.string()));
+    } else {
+      try {
+        compute_and_publish();
+      } catch (const std::exception&) {
+        if (session_.world.rank() == 0) log_error_to_files(current_failure().message);
+        throw;
+      }
+    }
+    const auto outcome =
+        decode<ExitCode>(on_first_rank(session_.world, [&] { return encode(conclude()); }));
+    log_.reset();
+    return outcome;
+  }
+
+ private:
+  Opening claim(const Experiment& given) {
+    survey_ = survey(given);
+    const Claim claim(folder_, given);
+    const std::optional<Manifest> found = claim.inspect(options_.overwrite);
+    if (found && !options_.overwrite) {
+      if (Inventory(folder_, given, *found).is_finished()) return {found->config, true, false};
+      refuse_mixing(given, *found);
+    }
+    work_lease_.emplace(folder_, LeaseScope::work(options_.part, given.case_count()),
+                        Lease::brief_patience);
+    const Manifest manifest = claim.take(options_.overwrite);
+    const Inventory inventory(folder_, given, manifest);
+    done_before_ = inventory.done();
+    backlog_.cases = inventory.missing(options_.part);
+    backlog_.max_batch = survey_.max_batch;
+    backlog_.lone_case_steps = given.is_dataset() ? 0 : survey_.steps;
+    if (!backlog_.cases.empty()) prepare_folder(given, manifest);
+    return {manifest.config, inventory.is_finished(), !backlog_.cases.empty()};
+  }
+
+  void refuse_mixing(const Experiment& experiment, const Manifest& manifest) const {
+    if (options_.allow_mixed || manifest.build.empty()) return;
+    const bool same_build = manifest.build == session_.build.id;
+    if (same_build && manifest.device_model == resources_.device_model) return;
+    // Packing what is done computes nothing.
+    if (Inventory(folder_, experiment, manifest).missing(options_.part).empty()) return;
+    throw InputError(
+        fmt::format("{} was begun with {} {} and this is {}, whose results may differ. Pass "
+                    "--allow-mixed to go "
+                    "on, or --overwrite to start over",
+                    folder_.root.string(), same_build ? "device" : "build",
+                    same_build ? manifest.device_model : manifest.build,
+                    same_build ? resources_.device_model : session_.build.id));
+  }
+
+  void prepare_folder(const Experiment& experiment, const Manifest& seen) const {
+    if (seen.build != session_.build.id || seen.device_model != resources_.device_model) {
+      const Lease lease(folder_, LeaseScope::records(), Lease::long_patience);
+      Manifest manifest = read_manifest(folder_);
+      refuse_mixing(experiment, manifest);
+      manifest.build = session_.build.id;
+      manifest.device_model = resources_.device_model;
+      write_manifest(folder_, manifest);
+    }
+    for (const fs::path& path : {folder_.spools(), folder_.checkpoints(), folder_.progress()}) {
+      fs::create_directories(path);
+    }
+    sync_folder(folder_.unfinished());
+    sync_folder(folder_.root);
+  }
+
+  void announce() const {
+    const std::string model =
+        resources_.device_model == "cpu" ? "" : " (" + resources_.device_model + ")";
+    log_info(fmt::format("lissom {}: ranks {}, threads {}, device {}{}, precision {}",
+                         session_.build.version, session_.world.size(),
+                         resources_.processor.threads, resources_.device_name(), model,
+                         survey_.precision));
+    const Index cases = experiment_->case_count();
+    std::string work =
+        experiment_->is_dataset() ? counted(cases, "case") : counted(survey_.steps, "step");
+    if (done_before_ > 0) work += fmt::format(", {} done", done_before_);
+    if (options_.part.count > 1) {
+      work += fmt::format(", {} left in part {}", backlog_.cases.size(), options_.part.text());
+    }
+    log_info(fmt::format("{}: {}, about {} into {}", experiment_->kind().name, work,
+                         format_bytes(survey_.bytes), folder_.root.string()));
+    std::ranges::for_each(resources_.warnings, log_warning);
+    std::ranges::for_each(survey_.warnings, log_warning);
+    warn_of_disk_space(folder_, survey_.bytes * (1 - static_cast<double>(done_before_) /
+                                                         static_cast<double>(cases)));
+  }
+
+  void compute_and_publish() {
+    on_first_rank(session_.world, [&] {
+      announce();
+      backlog_.checkpoints = collect_checkpoints(folder_, options_.part, backlog_.cases);
+      return std::string();
+    });
+    if (opening_.has_work) compute(session_, *experiment_, folder_, resources_, backlog_, meters_);
+    const bool publishes =
+        decode<bool>(on_first_rank(session_.world, [&] { return encode(take_publishing()); }));
+    const store::FileHeader header{opening_.config, session_.build.version, session_.build.commit,
+                                   resources_.device_name()};
+    published_ = publishes && publish(session_, *experiment_, folder_, header, meters_.main);
+    if (opening_.has_work || publishes)
+      add_to_counters_file(session_, folder_, resources_, meters_);
+  }
+
+  Inventory inventory() const { return {folder_, *experiment_, read_manifest(folder_)}; }
+
+  /// Whether it falls to this run to publish.
+  bool take_publishing() {
+    if (!inventory().is_complete()) return false;
+    try {
+      publishing_lease_.emplace(folder_, LeaseScope::publishing(), Lease::brief_patience);
+    } catch (const FolderBusy&) {
+      return false;
+    }
+    if (inventory().is_finished()) publishing_lease_.reset();
+    return publishing_lease_.has_value();
+  }
+
+  ExitCode conclude() {
+    if (published_) clear_unfinished(folder_);
+    const bool gave_up_publishing = publishing_lease_ && !published_;
+    const Inventory now = inventory();
+    publishing_lease_.reset();
+    work_lease_.reset();
+    if (gave_up_publishing || !now.missing(options_.part).empty()) {
+      if (!session_.stop.requested()) {
+        throw MachineError(
+            fmt::format("cases that were computed are not in {}", folder_.root.string()));
+      }
+      log_warning(fmt::format("stopped by {}, with the state saved; run the same command to go on",
+                              session_.stop.cause()));
+      return ExitCode::resumable;
+    }
+    if (published_) {
+      log_info(fmt::format(
+          "finished in {}: {}", format_duration(meters_.wall.seconds()),
+          (experiment_->is_dataset() ? folder_.dataset() : folder_.trajectory()).string()));
+    } else if (!opening_.finished) {
+      log_info(fmt::format("part {} is done; {} of {} in all", options_.part.text(), now.done(),
+                           counted(experiment_->case_count(), "case")));
+    }
+    return report_failures(now);
+  }
+
+  ExitCode report_failures(const Inventory& now) const {
+    const auto failed = std::ranges::count_if(
+        now.failed(), [&](Index number) { return options_.part.owns(number); });
+    if (failed == 0) return ExitCode::finished;
+    if (experiment_->is_dataset() || !now.is_finished()) {
+      log_error(fmt::format("{} failed; {} gives the causes", counted(failed, "case"),
+                            folder_.results().string()));
+      return ExitCode::case_failed;
+    }
+    for_each_result(folder_, [](const store::CaseSummary& summary) {
+      log_error(fmt::format("the run failed at {}; kept {}", summary.message,
+                            counted(summary.frames, "frame")));
+    });
+    return ExitCode::case_failed;
+  }
+
+  const Session& session_;
+  const Resources& resources_;
+  RunOptions options_;
+  Folder folder_;
+  Opening opening_;
+  std::unique_ptr<Experiment> experiment_;
+  std::optional<LogFile> log_;
+  bool published_ = false;
+  Meters meters_;
+
+  Survey survey_;
+  Backlog backlog_;
+  Index done_before_ = 0;
+  std::optional<Lease> work_lease_;
+  std::optional<Lease> publishing_lease_;
+};
+
+}  // namespace
+
+void warn_of_disk_space(const Folder& folder, double bytes) {
+  fs::path place = fs::absolute(folder.root);
+  while (!fs::exists(place)) place = place.parent_path();
+  std::error_code unknown;
+  const auto free = static_cast<double>(fs::space(place, unknown).available);
+  if (unknown || 2 * bytes <= free) return;
+  log_warning(
+      fmt::format("the output is estimated at {}, and takes twice that while it is packed, "
+                  "but the disk has {} free",
+                  format_bytes(bytes), format_bytes(free)));
+}
+
+Survey survey_with_extras(const Experiment& experiment) {
+  Survey result = survey(experiment);
+  for (const config::Node& extra : experiment.extra_configs()) {
+    result.bytes += survey(Experiment(experiment.kind(), extra)).bytes;
+  }
+  return result;
+}
+
+ExitCode run_experiment(const Invocation& invocation, const Experiment& experiment,
+                        const Folder& folder) {
+  on_first_rank(invocation.session.world, [&] {
+    for (const config::Node& extra : experiment.extra_configs())
+      survey(Experiment(experiment.kind(), extra));
+    return std::string();
+  });
+  Run run(invocation, folder);
+  const Experiment& frozen = run.open(experiment);
+  ExitCode outcome = run.work();
+
+  Invocation for_extras = invocation;
+  for_extras.options.overwrite = false;  // Starting over has cleared them already.
+  for (const config::Node& extra : frozen.extra_configs()) {
+    if (outcome == ExitCode::resumable) break;
+    outcome = combine(outcome, run_experiment(for_extras, Experiment(frozen.kind(), extra),
+                                              folder.extra(extra.name)));
+  }
+  return outcome;
+}
+
+}  // namespace lissom::runner

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "runner/folder/layout.hpp"
+#include "runner/plan/experiment.hpp"
+#include "runner/plan/survey.hpp"
+#include "runner/resources.hpp"
+#include "runner/session.hpp"
+
+namespace lissom::runner {
+
+/// One invocation, with its devices in hand.
+struct Invocation {
+  const Session& session;
+  const Resources& resources;
+  RunOptions options;
+};
+
+/// Checks an experiment and its extra splits; the estimate of bytes covers them all.
+Survey survey_with_extras(const Experiment& experiment);
+
+/// Warns if the disk under a folder, which need not exist yet, lacks room for this much output.
+void warn_of_disk_space(const Folder& folder, double bytes);
+
+/// Collective. Runs or resumes a share of an experiment and of its extra splits in a folder. The
+/// run that finds every case done publishes the results.
+ExitCode run_experiment(const Invocation& invocation, const Experiment& experiment,
+                        const Folder& folder);
+
+/// The outcome of doing two things: being stopped outranks a failed case.
+inline ExitCode combine(ExitCode a, ExitCode b) { return a > b ? a : b; }
+
+}  // namespace lissom::runner

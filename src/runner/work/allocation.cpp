@@ -1,0 +1,33 @@
+#include "runner/work/allocation.hpp"
+
+#include <algorithm>
+
+namespace lissom::runner {
+
+std::vector<int> share_ranks(const std::vector<int>& max_ranks, int ranks) {
+  std::vector<int> sizes(max_ranks.size());
+  int left = ranks;
+  for (int round = 0; round < ranks && left > 0; ++round) {
+    for (std::size_t c = 0; c < sizes.size() && left > 0; ++c) {
+      if (sizes[c] == max_ranks[c]) continue;
+      ++sizes[c];
+      --left;
+    }
+  }
+  std::vector<int> case_of_rank;
+  for (std::size_t c = 0; c < sizes.size(); ++c) {
+    case_of_rank.insert(case_of_rank.end(), sizes[c], static_cast<int>(c));
+  }
+  case_of_rank.resize(ranks, -1);
+  return case_of_rank;
+}
+
+ThreadPlan plan_threads(Index cases, int ranks, int most_workers, int max_batch) {
+  const auto divide_up = [](Index a, Index b) { return (a + b - 1) / b; };
+  const Index each = std::max<Index>(divide_up(cases, ranks), 1);
+  const Index workers = std::min<Index>(most_workers, each);
+  return {.workers = static_cast<int>(workers),
+          .batch = std::min<Index>(max_batch, divide_up(each, workers))};
+}
+
+}  // namespace lissom::runner

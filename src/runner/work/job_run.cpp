@@ -1,0 +1,220 @@
+#include "runner/work/job_run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "base/bytes.hpp"
+#include "job/state.hpp"
+#include "runner/log.hpp"
+#include "runner/work/recorder.hpp"
+
+namespace lissom::runner {
+namespace {
+
+constexpr Index job_buffer_bytes = 4 << 20;
+constexpr Index least_lane_buffer_bytes = 32 << 10;
+constexpr std::size_t checkpoints_kept = 2;
+constexpr int failures_logged = 10;
+
+/// What the ranks of a group agree on between steps.
+constexpr unsigned stop_flag = 1;
+constexpr unsigned checkpoint_flag = 2;
+
+store::SpoolWriter* spool_of(Worker& worker) {
+  return worker.leads() ? &worker.place.spool : nullptr;
+}
+
+void close_case(Worker& worker, Recorder& recorder, Index number,
+                const std::optional<std::string>& failure) {
+  if (!worker.leads()) return;
+  const Phase phase(worker.context.counters, "io.spool", "bytes",
+                    static_cast<double>(recorder.buffered()));
+  recorder.sign(worker.place.session.build.id, worker.place.device_model);
+  recorder.finish(failure);
+  if (failure && worker.place.experiment.is_dataset() &&
+      ++worker.place.failures <= failures_logged) {
+    log_warning(fmt::format("case {} failed: {}", number, *failure));
+  }
+}
+
+class JobRun {
+ public:
+  JobRun(Worker& worker, std::span<const PreparedCase> cases)
+      : worker_(worker), place_(worker.place), counters_(worker.context.counters), cases_(cases) {
+    std::vector<const Case*> scenes;
+    const Index buffer = std::max(job_buffer_bytes / std::ssize(cases), least_lane_buffer_bytes);
+    for (const PreparedCase& prepared : cases) {
+      scenes.push_back(prepared.scene.get());
+      lanes_.push_back({.active = true, .step = 0, .dt = prepared.schedule.dt});
+      recorders_.emplace_back(prepared, spool_of(worker), buffer);
+    }
+    tallied_.resize(cases.size());
+    const Phase phase(counters_, "case.start", "cases",
+                      worker.leads() ? static_cast<double>(cases.size()) : 0);
+    job_ = place_.experiment.kind().start(scenes, worker.context);
+  }
+
+  void run() {
+    for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
+      if (restore(lane)) continue;
+      job_->report_constants(lane, recorders_[lane]);
+      observe(lane);
+    }
+    while (std::ranges::any_of(lanes_, &Lane::active)) {
+      const unsigned flags = agree(wishes());
+      if (flags != 0) save();
+      if ((flags & stop_flag) != 0) {
+        place_.session.stop.request();
+        return;
+      }
+      step();
+    }
+    place_.spool.remove_on_commit(checkpoints_);
+  }
+
+ private:
+  void step() {
+    const Stopwatch watch;
+    job_->advance(lanes_);
+    for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
+      if (!lanes_[lane].active) continue;
+      ++lanes_[lane].step;
+      observe(lane);
+    }
+    step_seconds_ = watch.seconds();
+    place_.session.stop.mind_walltime(step_seconds_ + save_seconds_);
+    worker_.keep_in_touch();
+  }
+
+  unsigned wishes() const {
+    const bool due = worker_.leads() && lanes_moved_ &&
+                     worker_.unsaved.seconds() + step_seconds_ >= place_.checkpoint_seconds;
+    return (place_.session.stop.requested() ? stop_flag : 0) | (due ? checkpoint_flag : 0);
+  }
+
+  unsigned agree(unsigned flags) {
+    if (worker_.context.ranks.size() == 1) return flags;
+    const Phase phase(counters_, "comm.agree", "messages", 1);
+    return worker_.context.ranks.bitwise_or(flags);
+  }
+
+  /// Takes a frame if one is due, and ends the case if it has failed or reached its last step.
+  void observe(int lane) {
+    const Index step = lanes_[lane].step;
+    const Schedule& schedule = cases_[lane].schedule;
+    Recorder& recorder = recorders_[lane];
+    lanes_moved_ = lanes_moved_ || step > 0;
+    std::optional<std::string> failure = job_->failure(lane);
+    if (!failure && schedule.is_frame(step)) {
+      recorder.begin_frame(step);
+      job_->report_frame(lane, recorder);
+      if (agree(recorder.fault() ? 1 : 0) != 0) failure = recorder.fault().value_or("");
+      if (recorder.is_full()) flush(recorder);
+    }
+    if (failure || step == schedule.steps) {
+      lanes_[lane].active = false;
+      if (failure) {
+        failure = fmt::format("step {}: {}", step, *failure);
+      } else {
+        job_->report_metrics(lane, recorder);
+      }
+      close_case(worker_, recorder, cases_[lane].number, failure);
+    }
+    tally(lane, place_.dealer.tally().computed);
+  }
+
+  const store::SpooledCase& flush(Recorder& recorder) {
+    const Phase phase(counters_, "io.spool", "bytes", static_cast<double>(recorder.buffered()));
+    return recorder.flush();
+  }
+
+  void tally(int lane, std::atomic<Index>& total) {
+    if (!worker_.leads()) return;
+    const double share = lanes_[lane].active ? static_cast<double>(lanes_[lane].step) /
+                                                   static_cast<double>(cases_[lane].schedule.steps)
+                                             : 1;
+    const auto done = static_cast<Index>(share * Tally::whole_case);
+    total += done - std::exchange(tallied_[lane], done);
+  }
+
+  std::optional<store::SavedCase> read_newest_checkpoint(Index number) {
+    for (const store::CheckpointEntry& entry : std::ranges::equal_range(
+             place_.checkpoints, number, {}, &store::CheckpointEntry::number)) {
+      const Phase phase(counters_, "io.restore", "cases", 1);
+      if (auto saved = store::read_checkpoint(place_.folder.checkpoints(), entry)) return saved;
+      log_warning(fmt::format("checkpoint {} is damaged; case {} falls back to the one before",
+                              (place_.folder.checkpoints() / entry.file).string(), number));
+    }
+    return std::nullopt;
+  }
+
+  bool restore(int lane) {
+    std::optional<store::SavedCase> saved;
+    if (worker_.leads()) saved = read_newest_checkpoint(cases_[lane].number);
+    if (Communicator& ranks = worker_.context.ranks; ranks.size() > 1) {
+      const std::string bytes = broadcast(ranks, saved ? encode(*saved) : "");
+      if (!bytes.empty()) saved = decode<store::SavedCase>(bytes);
+    }
+    if (!saved) return false;
+    lanes_[lane].step = saved->step;
+    recorders_[lane].resume(std::move(saved->recorded));
+    State state(std::move(saved->state));
+    job_->visit_state(lane, state);
+    tally(lane, place_.dealer.tally().restored);
+    if (!place_.experiment.is_dataset()) log_info(fmt::format("resuming at step {}", saved->step));
+    return true;
+  }
+
+  void save() {
+    if (!std::exchange(lanes_moved_, false)) return;
+    const Stopwatch watch;
+    std::vector<store::SavedCase> saved;
+    for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
+      if (!lanes_[lane].active) continue;
+      State state;
+      job_->visit_state(lane, state);
+      if (!worker_.leads()) continue;
+      recorders_[lane].sign(place_.session.build.id, place_.device_model);
+      saved.push_back({lanes_[lane].step, flush(recorders_[lane]), state.take()});
+    }
+    if (!worker_.leads()) return;
+    worker_.commit();  // The checkpoint names blocks of the spool, which must be durable first.
+    const Phase phase(counters_, "io.checkpoint", "cases", static_cast<double>(saved.size()));
+    checkpoints_.push_back(store::write_checkpoint(place_.folder.checkpoints(), saved));
+    if (checkpoints_.size() > checkpoints_kept) {
+      std::filesystem::remove(checkpoints_.front());
+      checkpoints_.erase(checkpoints_.begin());
+    }
+    worker_.unsaved.restart();
+    save_seconds_ = watch.seconds();
+  }
+
+  Worker& worker_;
+  Workplace& place_;
+  Counters& counters_;
+  std::span<const PreparedCase> cases_;
+  std::unique_ptr<Job> job_;
+  std::vector<Lane> lanes_;
+  std::deque<Recorder> recorders_;
+  std::vector<Index> tallied_;
+  /// Oldest first.
+  std::vector<std::filesystem::path> checkpoints_;
+  /// Whether any step was taken since the start or the last checkpoint.
+  bool lanes_moved_ = false;
+  double step_seconds_ = 0;
+  double save_seconds_ = 0;
+};
+
+}  // namespace
+
+void run_job(Worker& worker, std::span<const PreparedCase> cases) { JobRun(worker, cases).run(); }
+
+void record_invalid_case(Worker& worker, const PreparedCase& prepared) {
+  Recorder recorder(prepared, spool_of(worker), 0);
+  close_case(worker, recorder, prepared.number, prepared.problem);
+  if (worker.leads()) worker.place.dealer.tally().computed += Tally::whole_case;
+}
+
+}  // namespace lissom::runner
