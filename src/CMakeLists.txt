@@ -36,6 +36,7 @@ lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)
 target_include_directories(lissom_math SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_include_directories(lissom_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
+include(${PROJECT_SOURCE_DIR}/jobs/Embed.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake)
 add_dependencies(lissom_cli lissom_commit)
 target_include_directories(lissom_cli PUBLIC ${LISSOM_GENERATED})

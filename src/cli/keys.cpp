@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "config/reference.hpp"
 #include "runner/plan/common_keys.hpp"
+#include "runner/slurm/site.hpp"
 
 namespace lissom::cli {
 namespace {
@@ -23,6 +24,7 @@ std::vector<Topic> topics_of(Kinds kinds) {
   for (const Kind& kind : kinds)
     topics.push_back({std::string(kind.name), std::string(kind.about), kind.keys(), true});
   topics.push_back({runner::pipeline_kind, runner::pipeline_about, runner::pipeline_keys()});
+  topics.push_back({runner::site_topic, runner::site_about, runner::site_keys()});
   return topics;
 }
 
