@@ -141,8 +141,8 @@ class Case:
 
     @property
     def device(self) -> str:
-        """The device that computed it."""
-        return self._text("device")
+        """What computed it: "cpu", or the name of a GPU."""
+        return self._text("device_model")
 
     @property
     def time(self) -> Array:

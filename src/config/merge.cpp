@@ -84,6 +84,7 @@ void merge_at(Node& root, const Key& root_key, std::string_view path, const Node
     const std::string_view name = take_name(path, *key);
     const Key& below = key->child(name, change.where, walked);
     if (is_list(*key) || (key->type == Type::any && node->is_list())) {
+      if (key->type == Type::tuple) node->where = change.where;
       node = &item_of(*node, *key, name, walked, change.where);
     } else {
       if (node->is_null()) {

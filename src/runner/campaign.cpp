@@ -75,12 +75,13 @@ void Campaign::inspect(const Folder& folder, bool overwrite) const {
   }
 }
 
-void Campaign::freeze(const Folder& folder, bool overwrite) const {
-  inspect(folder, overwrite);
+void Campaign::freeze(const Folder& folder, const RunOptions& options) const {
+  inspect(folder, options.overwrite);
   const Claim claim =
       pipeline_ ? Claim(folder, config(), pipeline_->stage_names()) : Claim(folder, *experiment_);
-  const Lease alone(folder, LeaseScope::work({}, 0), Lease::brief_patience);
-  claim.take(overwrite);
+  const Index cases = pipeline_ ? 0 : experiment_->case_count();
+  const Lease lease(folder, LeaseScope::work(options.part, cases), Lease::brief_patience);
+  claim.take(options.overwrite);
 }
 
 ExitCode Campaign::run(const Invocation& invocation, const Folder& folder,

@@ -35,7 +35,7 @@ class Campaign {
   /// Checks everything, and that the folder can take it. Writes nothing.
   void inspect(const Folder& folder, bool overwrite) const;
   /// Inspects, then stores the config and its inputs in the folder, ready to run from there.
-  void freeze(const Folder& folder, bool overwrite) const;
+  void freeze(const Folder& folder, const RunOptions& options) const;
 
   /// Collective. A finished pipeline leaves the text of its table in `table`.
   ExitCode run(const Invocation& invocation, const Folder& folder, std::string& table) const;

@@ -33,7 +33,7 @@ def put(group, path, values, units):
 
 def write_frames(group, steps, status="ok"):
     group.attrs.update(status=status, message="" if status == "ok" else "diverged at step 20")
-    group.attrs.update(build="0.1.0 abc", device="cpu")
+    group.attrs.update(build="0.1.0 abc", device_model="cpu")
     put(group, "step", np.array(steps, dtype=np.int64), "1")
     put(group, "time", 0.5 * np.array(steps), "s")
 

@@ -121,7 +121,9 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int number) {
     return fail(cudaErrorInvalidValue, "a label in LISSOM_EMULATED_GPUS exceeds 16 characters");
   }
   *properties = {};
-  ("Emulated GPU " + label).copy(properties->name, sizeof(properties->name) - 1);
+  // Cards are of one model unless their labels differ in length.
+  ("Emulated GPU " + std::to_string(label.size()))
+      .copy(properties->name, sizeof(properties->name) - 1);
   label.copy(properties->uuid.bytes, sizeof(cudaUUID_t));
   properties->totalGlobalMem = memory_bytes;
   properties->major = capability() / 10;

@@ -49,7 +49,8 @@ std::vector<store::Attribute> parameters_of(const std::vector<std::string>& keys
   for (const std::string& key : keys) {
     const Node* value = config::node_at(root, key);
     const auto set = std::ranges::find(values, key, &Override::path);
-    if (set != values.end() && (value == nullptr || !value->is_scalar())) value = &set->value;
+    const bool is_set = set != values.end() && !set->value.is_null();
+    if (is_set && (value == nullptr || !value->is_scalar())) value = &set->value;
     if (value != nullptr) parameters.push_back(attribute_of(key, *value));
   }
   return parameters;
