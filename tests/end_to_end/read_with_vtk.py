@@ -1,0 +1,71 @@
+"""Compares each frame as VTK's reader sees it with the arrays that h5py sees.
+
+It is a program of its own, so that a Python with an older VTK can run it.
+"""
+
+import sys
+
+import h5py
+import numpy as np
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
+from vtkmodules.vtkIOHDF import vtkHDFReader
+
+CELL_TYPES = {"vertex": 1, "line": 3}
+
+
+def frame_of(file, set_name, name, frame):
+    fields = file["fields"][set_name]
+    if name not in fields:
+        return file["constants"][set_name][name][()]
+    if "offsets" in fields:
+        return fields[name][fields["offsets"][frame] : fields["offsets"][frame + 1]]
+    return fields[name][frame]
+
+
+def same(found, expected):
+    assert found.dtype == expected.dtype
+    np.testing.assert_array_equal(found, expected)
+
+
+def check_frame(grid, file, frame):
+    first = 0
+    for set_name, fields in sorted(file["fields"].items(), key=lambda item: item[1].attrs["cell"]):
+        corners = fields.attrs["points"].split(",")
+        count = len(frame_of(file, set_name, corners[0], frame))
+        cells = np.arange(first, first + count)
+        first += count
+        if count == 0:
+            continue
+        assert {grid.GetCellType(cell) for cell in cells} == {CELL_TYPES[fields.attrs["cell"]]}
+        starts = vtk_to_numpy(grid.GetCells().GetOffsetsArray())[cells]
+        ids = vtk_to_numpy(grid.GetCells().GetConnectivityArray())
+        points = vtk_to_numpy(grid.GetPoints().GetData())
+        for k, name in enumerate(corners):
+            same(points[ids[starts + k]], frame_of(file, set_name, name, frame))
+        for name in fields.keys() - {"offsets", *corners}:
+            on_points = fields.attrs["cell"] == "vertex"
+            values = (grid.GetPointData() if on_points else grid.GetCellData()).GetArray(name)
+            rows = ids[starts] if on_points else cells
+            same(vtk_to_numpy(values)[rows], frame_of(file, set_name, name, frame))
+    assert grid.GetNumberOfCells() == first
+
+
+def check(path):
+    reader = vtkHDFReader()
+    reader.SetFileName(path)
+    reader.UpdateInformation()
+    with h5py.File(path, locking=False) as file:
+        times = file["time"][()]
+        if len(times) > 1:
+            key = vtkStreamingDemandDrivenPipeline.TIME_STEPS()
+            np.testing.assert_array_equal(reader.GetOutputInformation(0).Get(key), times)
+        frames = np.arange(len(times))
+        for frame in [*frames, *np.random.default_rng(0).permutation(frames)]:
+            reader.UpdateTimeStep(times[frame])
+            check_frame(reader.GetOutput(), file, frame)
+        print(len(times))
+
+
+if __name__ == "__main__":
+    check(sys.argv[1])
