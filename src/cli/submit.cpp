@@ -47,7 +47,7 @@ std::string submit(const runner::Campaign& campaign, const runner::BatchJob& job
     File(trial.path(), File::Mode::create).write(script);
     sbatch.try_out(trial.path());
   }
-  campaign.freeze(job.folder, job.options.overwrite);
+  campaign.freeze(job.folder, job.options);
   write_file(job.script_file(), script);
   return sbatch.submit(job.script_file());
 }

@@ -52,7 +52,7 @@ std::vector<std::string> names_of(const Keys& keys) {
 /// The path of a key of this name further down, for one that is written at the wrong level.
 std::string find_below(const Key& key, std::string_view name, const std::string& path) {
   for (const Key& child : key.children) {
-    const std::string below = join_path(path, key.type == Type::map ? child.name : "0");
+    std::string below = join_path(path, key.type == Type::map ? child.name : "0");
     if (key.type == Type::map && child.name == name) return below;
     if (key.type == Type::named) continue;
     if (std::string found = find_below(child, name, below); !found.empty()) return found;

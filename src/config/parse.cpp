@@ -198,13 +198,19 @@ Node parse(const std::string& text, const Location& origin, bool count_lines) {
   return builder.take();
 }
 
-/// yaml-cpp misreads tab indentation, or reports only "illegal map value".
-void refuse_tabs(std::string_view text, Location where) {
+/// yaml-cpp misreads tabs and no-break spaces in the layout, or reports only "illegal map value".
+void refuse_odd_blanks(std::string_view text, Location where) {
   for (where.line = 1; !text.empty(); ++where.line) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     const std::string_view content = trim(line);
     if (content.empty() || content.starts_with('#')) continue;
+    if (content.starts_with("\u00A0") ||
+        content.substr(0, content.find_first_of("\"'#")).find(":\u00A0") !=
+            std::string_view::npos) {
+      where.fail(fmt::format("\"{}\" holds a no-break space (U+00A0); expected a plain one",
+                             excerpt(content)));
+    }
     if (line.find('\t') < line.find_first_not_of(" \t")) {
       where.fail(fmt::format("\"{}\" is indented with a tab; expected spaces", excerpt(content)));
     }
@@ -221,7 +227,7 @@ Node parse_file(const std::filesystem::path& path) {
 
 Node parse_document(const std::string& text, const Source& source) {
   const Location origin{std::make_shared<Source>(source)};
-  refuse_tabs(text, origin);
+  refuse_odd_blanks(text, origin);
   return parse(text, origin, true);
 }
 

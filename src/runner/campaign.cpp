@@ -37,6 +37,11 @@ Campaign::Campaign(Kinds kinds, const std::filesystem::path& file,
   const config::Layers layers(file, std::move(overrides));
   const config::Node name = layers.last("kind");
   if (name.text == pipeline_kind) {
+    for (const config::Override& change : layers.overrides()) {
+      if (change.path != "sweep.only") continue;
+      change.value.where.fail(
+          "a pipeline has no cases of its own; run DIR/<stage>/config.yaml instead");
+    }
     pipeline_ =
         std::make_unique<Pipeline>(kinds, layers.merged(config::map("", "", pipeline_keys())));
     return;

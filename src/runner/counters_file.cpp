@@ -93,12 +93,15 @@ void add_to_counters_file(const Session& session, const Folder& folder, const Re
     json["peak_rss_bytes"] =
         std::max(number_at<Index>(json, "peak_rss_bytes"),
                  std::ranges::max(ranks, {}, &RankReading::peak_bytes).peak_bytes);
-    json["ranks"] = session.world.size();
-    json["threads"] = resources.processor.threads;
-    json["device"] = resources.device_name();
-    json["device_model"] = resources.device_model;
-    json["build"] = session.build.id;
-    json["build_flags"] = session.build.flags;
+    // A run that only packed does not say what computed.
+    if (!meters.workers.empty() || !json.contains("device")) {
+      json["ranks"] = session.world.size();
+      json["threads"] = resources.processor.threads;
+      json["device"] = resources.device_name();
+      json["device_model"] = resources.device_model;
+      json["build"] = session.build.id;
+      json["build_flags"] = session.build.flags;
+    }
     add(json, "invocations", Index{1});
     add_hardware_count(json, "cycles", ranks, &RankReading::cycles);
     add_hardware_count(json, "instructions", ranks, &RankReading::instructions);

@@ -95,10 +95,11 @@ void remove_drafts(const fs::path& folder) {
 }  // namespace
 
 bool publish(const Session& session, const Experiment& experiment, const Folder& folder,
-             const store::FileHeader& header, Counters& counters) {
+             const LeaseProof& work_lease, const store::FileHeader& header, Counters& counters) {
   Communicator& world = session.world;
   Entries spooled;
   on_first_rank(world, [&] {
+    work_lease.check();
     const Manifest manifest = read_manifest(folder);
     require_same_inputs(folder, manifest);
     fs::create_directories(folder.unfinished());
@@ -116,6 +117,7 @@ bool publish(const Session& session, const Experiment& experiment, const Folder&
     round = decode<std::vector<Entries>>(broadcast(world, encode(round)));
     if (round.empty()) break;
     together(world, [&] {
+      work_lease.check();
       if (world.rank() < std::ssize(round))
         pack(session, experiment, folder, header, round[world.rank()], counters);
     });
@@ -127,6 +129,7 @@ bool publish(const Session& session, const Experiment& experiment, const Folder&
 
   on_first_rank(world, [&] {
     const Phase phase(counters, "io.index", "cases", static_cast<double>(experiment.case_count()));
+    work_lease.check();
     Manifest indexed = read_manifest(folder);
     write_results(folder, experiment, header, indexed);
 

@@ -2,6 +2,7 @@
 
 #include "exec/counters.hpp"
 #include "runner/folder/layout.hpp"
+#include "runner/folder/lease.hpp"
 #include "runner/plan/experiment.hpp"
 #include "runner/session.hpp"
 #include "store/published.hpp"
@@ -13,7 +14,7 @@ namespace lissom::runner {
 /// so it can be interrupted and repeated at any point. False if the run was stopped first.
 /// Rank 0 must hold the lease for publishing.
 bool publish(const Session& session, const Experiment& experiment, const Folder& folder,
-             const store::FileHeader& header, Counters& counters);
+             const LeaseProof& work_lease, const store::FileHeader& header, Counters& counters);
 
 /// Removes the work in progress of a published experiment.
 void clear_unfinished(const Folder& folder);

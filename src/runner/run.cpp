@@ -25,18 +25,25 @@ struct Opening {
   std::string config;
   bool finished = false;
   bool has_work = false;
+  /// The name of its lease on the work.
+  std::string lease;
+  /// What has computed there, or is about to.
+  std::string device_model;
 
-  static void fields(auto& self, auto& visit) { visit(self.config, self.finished, self.has_work); }
+  static void fields(auto& self, auto& visit) {
+    visit(self.config, self.finished, self.has_work, self.lease, self.device_model);
+  }
 };
 
 /// One experiment in one folder. The members below `meters_` are rank 0's alone.
 class Run {
  public:
-  Run(const Invocation& invocation, const Folder& folder)
+  Run(const Invocation& invocation, Folder folder)
       : session_(invocation.session),
         resources_(invocation.resources),
         options_(invocation.options),
-        folder_(folder) {}
+        follows_(invocation.follows),
+        folder_(std::move(folder)) {}
 
   /// Collective. Returns the experiment as the folder has frozen it, which is the one to run: it
   /// reads the folder's copies of its inputs.
@@ -79,9 +86,12 @@ class Run {
     survey_ = survey(given);
     const Claim claim(folder_, given);
     const std::optional<Manifest> found = claim.inspect(options_.overwrite);
-    if (found && !options_.overwrite) {
-      if (Inventory(folder_, given, *found).is_finished()) return {found->config, true, false};
-      refuse_mixing(given, *found);
+    if (!options_.overwrite) {
+      if (found && Inventory(folder_, given, *found).is_finished()) {
+        if (options_.part.count == 1) require_sound_shards(folder_);
+        return {found->config, true, false, {}, {}};
+      }
+      refuse_mixing(given, found.value_or(Manifest{}));
     }
     work_lease_.emplace(folder_, LeaseScope::work(options_.part, given.case_count()),
                         Lease::brief_patience);
@@ -92,21 +102,25 @@ class Run {
     backlog_.max_batch = survey_.max_batch;
     backlog_.lone_case_steps = given.is_dataset() ? 0 : survey_.steps;
     if (!backlog_.cases.empty()) prepare_folder(given, manifest);
-    return {manifest.config, inventory.is_finished(), !backlog_.cases.empty()};
+    const bool has_work = !backlog_.cases.empty();
+    return {manifest.config, inventory.is_finished(), has_work, work_lease_->file_name(),
+            has_work ? resources_.device_model : manifest.device_model};
   }
 
   void refuse_mixing(const Experiment& experiment, const Manifest& manifest) const {
-    if (options_.allow_mixed || manifest.build.empty()) return;
-    const bool same_build = manifest.build == session_.build.id;
-    if (same_build && manifest.device_model == resources_.device_model) return;
+    const bool is_new = manifest.build.empty() && follows_;
+    const Manifest begun = is_new ? find_manifest(*follows_).value_or(manifest) : manifest;
+    if (options_.allow_mixed || begun.build.empty()) return;
+    const bool same_build = begun.build == session_.build.id;
+    if (same_build && begun.device_model == resources_.device_model) return;
     // Packing what is done computes nothing.
     if (Inventory(folder_, experiment, manifest).missing(options_.part).empty()) return;
     throw InputError(
         fmt::format("{} was begun with {} {} and this is {}, whose results may differ. Pass "
                     "--allow-mixed to go "
                     "on, or --overwrite to start over",
-                    folder_.root.string(), same_build ? "device" : "build",
-                    same_build ? manifest.device_model : manifest.build,
+                    (is_new ? follows_.value_or(folder_) : folder_).root.string(),
+                    same_build ? "device" : "build", same_build ? begun.device_model : begun.build,
                     same_build ? resources_.device_model : session_.build.id));
   }
 
@@ -154,15 +168,19 @@ class Run {
       backlog_.checkpoints = collect_checkpoints(folder_, options_.part, backlog_.cases);
       return std::string();
     });
-    if (opening_.has_work) compute(session_, *experiment_, folder_, resources_, backlog_, meters_);
+    if (opening_.has_work)
+      compute(session_, *experiment_, folder_, proof(), resources_, backlog_, meters_);
     const bool publishes =
         decode<bool>(on_first_rank(session_.world, [&] { return encode(take_publishing()); }));
     const store::FileHeader header{opening_.config, session_.build.version, session_.build.commit,
-                                   resources_.device_name()};
-    published_ = publishes && publish(session_, *experiment_, folder_, header, meters_.main);
+                                   opening_.device_model == "cpu" ? "cpu" : "cuda"};
+    published_ =
+        publishes && publish(session_, *experiment_, folder_, proof(), header, meters_.main);
     if (opening_.has_work || publishes)
       add_to_counters_file(session_, folder_, resources_, meters_);
   }
+
+  LeaseProof proof() const { return {folder_.locks() / opening_.lease}; }
 
   Inventory inventory() const { return {folder_, *experiment_, read_manifest(folder_)}; }
 
@@ -179,7 +197,9 @@ class Run {
   }
 
   ExitCode conclude() {
+    if (work_lease_) proof().check();
     if (published_) clear_unfinished(folder_);
+    Lease::clear_dead(folder_);
     const bool gave_up_publishing = publishing_lease_ && !published_;
     const Inventory now = inventory();
     publishing_lease_.reset();
@@ -223,6 +243,7 @@ class Run {
   const Session& session_;
   const Resources& resources_;
   RunOptions options_;
+  std::optional<Folder> follows_;
   Folder folder_;
   Opening opening_;
   std::unique_ptr<Experiment> experiment_;
@@ -271,6 +292,7 @@ ExitCode run_experiment(const Invocation& invocation, const Experiment& experime
   ExitCode outcome = run.work();
 
   Invocation for_extras = invocation;
+  for_extras.follows = folder;
   for_extras.options.overwrite = false;  // Starting over has cleared them already.
   for (const config::Node& extra : frozen.extra_configs()) {
     if (outcome == ExitCode::resumable) break;

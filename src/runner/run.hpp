@@ -14,6 +14,9 @@ struct Invocation {
   const Session& session;
   const Resources& resources;
   RunOptions options;
+  /// The folder of the main split or the previous stage, whose build and device a new one must
+  /// match.
+  std::optional<Folder> follows;
 };
 
 /// Checks an experiment and its extra splits; the estimate of bytes covers them all.

@@ -66,6 +66,8 @@ def refused(*arguments, **options):
             "sweep: {grid: {rings.0.axis.2: [1, 0]}}",
             "rings.0.axis is zero; expected a direction (case 1)",
         ),
+        ("sweep: {grid: {time.steps: [1], time.duration: [1]}}", "would replace time.steps"),
+        ("seed:\u00a01", "no-break space"),
         ("sweep: {grid: {kind: [vortex]}}", "kind cannot be swept"),
         ("sweep: {cases: [{sed: 1}]}", "unknown key sed; did you mean seed?"),
         ("sweep: {cases: [{seed: 1}], grid: {seed: [2]}}", "seed in sweep.grid would replace"),

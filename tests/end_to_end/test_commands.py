@@ -83,7 +83,7 @@ def test_the_resolved_config_reads_the_same_in_python_and_in_lissom():
 
 def test_check_counts_the_cases_and_estimates_the_output():
     stderr = lissom("check", EXAMPLES / "ring_dataset.yaml", "sweep.samples=5").stderr
-    estimate = 1e3 * float(re.fullmatch(r"10 cases, about ([\d.]+) kB of output\n", stderr)[1])
+    estimate = 1e3 * float(re.match(r"10 cases, about ([\d.]+) kB of output\n", stderr)[1])
     lissom("run", EXAMPLES / "ring_dataset.yaml", "sweep.samples=5", "-o", "out")
     [shard] = Path("out/shards").iterdir()
     assert estimate == pytest.approx(shard.stat().st_size, rel=0.1)

@@ -199,7 +199,22 @@ def test_more_samples_compute_only_the_new_cases():
         assert cases[1::2] == [case + 1 for case in cases[::2]]
     toys("run", config, "sweep.samples=30", "-o", "at once")
     assert_same_data("out", "at once")
-    assert "may only be raised" in toys("run", config, "-o", "out", expect=2).stderr
+    assert "would drop finished cases" in toys("run", config, "-o", "out", expect=2).stderr
+
+
+def test_a_mistaken_raise_can_be_taken_back():
+    config = write("toy.yaml", DRAWN)
+    toys("run", config, "-o", "out")
+    toys("run", config, "sweep.samples=1000", "--part", "0/5000", "-o", "out")
+    toys("run", config, "sweep.samples=11", "-o", "out")
+    assert len(results("out")) == 22
+
+
+def test_splits_that_would_be_empty_or_alike_are_warned_of():
+    config = write("toy.yaml", DRAWN)
+    assert "warning" not in toys("check", config).stderr
+    assert "split.test is less than one" in toys("check", config, "sweep.samples=5").stderr
+    assert "holds the same cases" in toys("check", config, "sweep.random=null").stderr
 
 
 def test_one_sample_is_split_by_case_and_stays_so():
@@ -233,7 +248,10 @@ def test_a_lost_index_or_shard_is_made_again():
     toys(*run, "out")
     assert counters("out")["phases"]["case.start"]["work"] == 20
     assert_same_data("out", "copy")
-    Path("out/shards/000006-000011.h5").unlink()
+    shard = Path("out/shards/000006-000011.h5")
+    shard.write_bytes(shard.read_bytes()[:1000])
+    assert "remove it and run the same command" in toys(*run, "out", expect=1).stderr
+    shard.unlink()
     toys(*run, "out")
     assert counters("out")["phases"]["case.start"]["work"] == 26
     assert_same_data("out", "copy")

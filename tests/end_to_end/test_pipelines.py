@@ -75,6 +75,7 @@ def test_finished_stages_are_reused_and_a_changed_one_is_refused(pipeline):
         "time.steps was 6 and is now 1"
         in toys("run", pipeline, "budget=smoke", "-o", "out", expect=2).stderr
     )
+    toys("run", pipeline, "stages.1.config.rate=2", "-o", "out", expect=2)
     assert files("out") == before
 
     toys("run", pipeline, "table.0.metric=noise", "stages.1.config.rate=1", "-o", "out")
@@ -132,12 +133,18 @@ def test_failed_cases_leave_their_cells_empty(pipeline):
         ("table.0.stage=decoy", "expected one of decay, reader"),
         ("table.0.published=high", "a published value is high"),
         ("budget=huge", "expected one of smoke, desk, paper"),
+        ("stages.0.set.sweep.grid={seed: [7, 8]}", "sweeps seed itself"),
         ("seeds=[1,1]", "seeds has 1 twice"),
     ],
 )
 def test_a_bad_pipeline_is_refused_before_any_work(pipeline, override, message):
     assert message in toys("run", pipeline, override, "-o", "out", expect=2).stderr
     assert not Path("out").exists()
+
+
+def test_a_mistyped_row_is_warned_of(pipeline):
+    assert "means over rate" in toys("run", pipeline, "table.0.row=raet", "-o", "out").stderr
+    assert "warning" not in toys("run", pipeline, "-o", "out").stderr
 
 
 def test_an_unknown_metric_names_those_that_there_are(pipeline):

@@ -246,6 +246,30 @@ def test_two_runs_of_the_same_work_exclude_each_other():
         toys(*RUN, *sweep, "--part", "5/6")
 
 
+def test_a_run_whose_folder_was_replaced_leaves_the_new_one_alone():
+    with started(*RUN, "start=7", program=TOYS) as process:
+        wait_for_steps(1, process)
+        process.send_signal(signal.SIGSTOP)
+        shutil.rmtree("out")
+        stop_midway()
+        process.send_signal(signal.SIGCONT)
+        assert "lost its lock" in ended(process, 1)
+    toys(*RUN)
+    assert_as_if_uninterrupted()
+
+
+def test_an_extra_split_must_match_the_device_of_the_others():
+    run = ["run", EXAMPLES / "ring_dataset.yaml", "sweep.samples=1", "time.steps=1", "-o", "out"]
+    run += ["dataset.extra.wide.samples=1"]
+    lissom(*run, program=EMULATED)
+    Path("out/dataset.h5").unlink()
+    shutil.rmtree("out/extra")
+    stderr = lissom(*run, "--device", "cpu", program=EMULATED, expect=2).stderr
+    assert "out was begun with device Emulated" in stderr
+    with h5py.File("out/dataset.h5") as file:
+        assert file.attrs["device"] == counters("out")["device"] == "cuda"
+
+
 def remote_lock(age):
     lock = write("out/.locks/work.0.1.1.anothermachine.77.1.0123.node9", "")
     os.utime(lock, (time.time() - age,) * 2)

@@ -9,6 +9,7 @@
 #include "runner/export/writers.hpp"
 #include "runner/folder/manifest.hpp"
 #include "runner/folder/results.hpp"
+#include "runner/log.hpp"
 #include "store/case_files.hpp"
 
 namespace lissom::runner {
@@ -70,6 +71,10 @@ std::string export_run(const Folder& folder, const std::string& format, const fs
                        std::optional<Index> only_case) {
   const std::vector<StoredCase> cases = find_cases(folder, only_case);
   refuse_files_of_a_run(out);
+  if (fs::exists(folder.unfinished())) {
+    log_warning(fmt::format("{} is still gaining cases; only those that are packed are exported",
+                            folder.root.string()));
+  }
   const bool to_file =
       format == "vtkhdf" || (format == "csv" && lower_case(out.extension().string()) == ".csv");
   if (fs::exists(out) && fs::is_directory(out) == to_file) {

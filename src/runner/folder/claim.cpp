@@ -8,6 +8,7 @@
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "config/compare.hpp"
+#include "runner/folder/inventory.hpp"
 #include "runner/folder/lease.hpp"
 #include "store/case_files.hpp"
 
@@ -83,9 +84,11 @@ std::vector<std::string> Claim::differences_from(const Manifest& manifest) const
   std::vector<std::string> found = config::differences(
       identity(before.config(), [&](const Node& file) { return manifest.inputs.at(file.text); }),
       identity(experiment_->config(), [&](const Node& file) { return inputs_.hash_of(file); }));
-  if (experiment_->sweep().samples() < before.sweep().samples()) {
-    found.push_back(fmt::format("sweep.samples was {} and is now {}, but may only be raised",
-                                before.sweep().samples(), experiment_->sweep().samples()));
+  if (experiment_->sweep().samples() < before.sweep().samples() &&
+      Inventory(folder_, before, manifest).has_any_from(experiment_->end_case())) {
+    found.push_back(
+        fmt::format("sweep.samples was {} and is now {}, which would drop finished cases",
+                    before.sweep().samples(), experiment_->sweep().samples()));
   }
   return found;
 }
@@ -107,7 +110,7 @@ std::optional<Manifest> Claim::inspect(bool overwrite) const {
                   folder_.root.string(), join(found, "; ")));
 }
 
-Manifest Claim::wanted_manifest(std::optional<Manifest> found) const {
+Manifest Claim::wanted_manifest(const std::optional<Manifest>& found) const {
   Manifest manifest = found.value_or(Manifest{});
   if (manifest.config.empty()) {
     manifest.first_sample_by_case = experiment_ != nullptr && experiment_->sweep().samples() == 1;
@@ -162,7 +165,10 @@ Manifest Claim::take(bool overwrite) const {
   }
   Manifest manifest = wanted_manifest(found);
   const bool config_changes = !found || found->config != manifest.config;
-  if (found && config_changes) fs::remove(folder_.config());
+  if (found && config_changes) {
+    for (const fs::path& old : {folder_.config(), folder_.table_csv(), folder_.table_markdown()})
+      fs::remove(old);
+  }
   write_manifest(folder_, manifest);
   inputs_.copy(folder_, manifest);
   if (!fs::exists(folder_.config())) write_file(folder_.config(), manifest.config);

@@ -29,7 +29,7 @@ class Claim {
 
  private:
   std::vector<std::string> differences_from(const Manifest& manifest) const;
-  Manifest wanted_manifest(std::optional<Manifest> found) const;
+  Manifest wanted_manifest(const std::optional<Manifest>& found) const;
   void clear(const Folder& folder, const Manifest& manifest) const;
 
   Folder folder_;

@@ -43,6 +43,11 @@ bool Inventory::mark_done(Index number) {
   return true;
 }
 
+bool Inventory::has_any_from(Index number) const {
+  const Index at = std::clamp<Index>(number - first_, 0, std::ssize(done_));
+  return std::find(done_.begin() + at, done_.end(), true) != done_.end();
+}
+
 std::vector<Index> Inventory::missing(const Part& part) const {
   std::vector<Index> numbers;
   for (Index at = 0; at < std::ssize(done_); ++at) {

@@ -20,6 +20,8 @@ class Inventory {
 
   /// The cases of a part that are neither published nor in a ledger.
   std::vector<Index> missing(const Part& part) const;
+  /// Whether any case from this number on is done.
+  bool has_any_from(Index number) const;
   Index done() const { return done_count_; }
   bool is_complete() const { return done_count_ == std::ssize(done_); }
   /// Whether every file is published, and no work in progress is left.

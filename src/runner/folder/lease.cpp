@@ -130,7 +130,9 @@ Lease::Lease(const Folder& folder, const LeaseScope& scope, double patience)
     : path_(folder.locks() / Holder::own_name(scope)),
       heartbeat_(heartbeat_seconds, [this] { ::utimensat(AT_FDCWD, path_.c_str(), nullptr, 0); }) {
   const Stopwatch watch;
-  for (double pause = 0.01;; pause = std::min(2 * pause, std::max(patience / 200, 0.2))) {
+  double pause = 0.005;
+  while (true) {
+    pause = std::min(2 * pause, std::max(patience / 200, 0.2));
     create(path_);
     const std::optional<Holder> rival = find_rival(path_, scope, patience < dead_after_seconds);
     if (!rival) return;
@@ -144,6 +146,20 @@ Lease::Lease(const Folder& folder, const LeaseScope& scope, double patience)
 }
 
 Lease::~Lease() { release(path_); }
+
+void LeaseProof::check() const {
+  if (touched_at(file)) return;
+  throw MachineError(fmt::format(
+      "this run has lost its lock on {}, which was removed or taken over by another run",
+      file.parent_path().parent_path().string()));
+}
+
+void Lease::clear_dead(const Folder& folder) {
+  for (const fs::path& file : list_folder(folder.locks())) {
+    const std::optional<Holder> holder = Holder::of(file);
+    if (holder && holder->is_local() && !holder->lives_here()) release(file);
+  }
+}
 
 std::vector<std::string> Lease::workers(const Folder& folder) {
   std::vector<std::string> found;

@@ -36,6 +36,16 @@ class FolderBusy : public InputError {
   using InputError::InputError;
 };
 
+/// Lets any rank make sure of a lease before it changes the folder. The user may have removed the
+/// folder and begun another experiment there, or a rival may have taken a suspended holder for
+/// dead.
+struct LeaseProof {
+  std::filesystem::path file;
+
+  /// Throws a MachineError if the lease is gone.
+  void check() const;
+};
+
 class Lease {
  public:
   /// Long enough for a holder that was just killed to be gone.
@@ -47,6 +57,11 @@ class Lease {
   ~Lease();
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
+
+  std::string file_name() const { return path_.filename().string(); }
+
+  /// Removes the leases of dead processes of this machine.
+  static void clear_dead(const Folder& folder);
 
   /// Who works in a folder, as "process 12 on node3". Writes nothing and does not wait.
   static std::vector<std::string> workers(const Folder& folder);

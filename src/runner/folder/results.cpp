@@ -76,6 +76,18 @@ void write_table(const Folder& folder, const std::vector<std::string>& keys,
 
 }  // namespace
 
+void require_sound_shards(const Folder& folder) {
+  for (const store::Shard& shard : store::list_shards(folder.shards())) {
+    try {
+      store::open_published(folder.shards() / shard.file_name());
+    } catch (const MachineError& error) {
+      throw MachineError(
+          std::string(error.what()) +
+          "; if it is damaged, remove it and run the same command to compute it again");
+    }
+  }
+}
+
 void for_each_result(const Folder& folder, const std::function<void(const CaseSummary&)>& visit) {
   const std::vector<store::Shard> shards = store::list_shards(folder.shards());
   if (shards.empty()) store::for_each_summary(folder.trajectory(), visit);
@@ -86,6 +98,7 @@ void for_each_result(const Folder& folder, const std::function<void(const CaseSu
 
 void write_results(const Folder& folder, const Experiment& experiment,
                    const store::FileHeader& header, Manifest& manifest) {
+  require_sound_shards(folder);
   std::vector<std::string> metrics;
   manifest.failed.clear();
   for_each_result(folder, [&](const CaseSummary& summary) {

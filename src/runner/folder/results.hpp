@@ -9,6 +9,9 @@
 
 namespace lissom::runner {
 
+/// Throws a MachineError that says what to do if a shard cannot be opened, as after a bad copy.
+void require_sound_shards(const Folder& folder);
+
 /// The summary of every published case, in order.
 void for_each_result(const Folder& folder,
                      const std::function<void(const store::CaseSummary&)>& visit);

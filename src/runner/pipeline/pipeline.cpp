@@ -41,14 +41,23 @@ std::vector<config::Override> overrides_of(const Node& pipeline, const Node& sta
     if (changes == nullptr) continue;
     for (const Node& change : changes->items) overrides.push_back({change.name, change});
   }
-  if (const Node* const seeds = pipeline.find("seeds")) {
-    if (seeds->items.size() == 1 || config::Value(stage)["seeds"].is("first")) {
-      overrides.push_back({"seed", seeds->items.front()});
-    } else {
-      overrides.push_back({"sweep.grid.seed", *seeds});
-    }
-  }
   return overrides;
+}
+
+void apply_seeds(const Node& seeds, bool first_only, const config::Key& key, Node& merged) {
+  // A saved pipeline has its seeds in each grid already.
+  const Node* const own = config::node_at(merged, "sweep.grid.seed");
+  if (own != nullptr &&
+      !std::ranges::equal(own->items, seeds.items, {}, &Node::text, &Node::text)) {
+    own->where.fail(
+        "this stage sweeps seed itself, which the pipeline's seeds would replace; drop one of "
+        "them");
+  }
+  if (first_only || seeds.items.size() == 1) {
+    config::merge_at(merged, key, "seed", seeds.items.front());
+  } else {
+    config::merge_at(merged, key, "sweep.grid.seed", seeds);
+  }
 }
 
 config::Layers layers_of(const Node& pipeline, const Node& stage) {
@@ -100,7 +109,12 @@ void Pipeline::resolve_stage(Kinds kinds, Node& stage) {
 
   const config::Layers layers = layers_of(config_, stage);
   const Kind& kind = find_kind(kinds, layers.last("kind"));
-  Node resolved = resolve_config(kind, layers.merged(root_key(kind)));
+  const config::Key key = root_key(kind);
+  Node merged = layers.merged(key);
+  if (const Node* const seeds = config_.find("seeds")) {
+    apply_seeds(*seeds, config::Value(stage)["seeds"].is("first"), key, merged);
+  }
+  Node resolved = resolve_config(kind, std::move(merged));
   Stage& added = stages_.emplace_back(Stage{.name = name.text(), .kind = &kind, .needs = {}});
   substitute(resolved, [&](const std::string& needed, Node& value) {
     const auto found = std::ranges::find(earlier, needed);

@@ -39,11 +39,11 @@ struct Standing {
 
 class PipelineRun {
  public:
-  PipelineRun(const Invocation& invocation, const Pipeline& pipeline, const Folder& folder)
+  PipelineRun(const Invocation& invocation, const Pipeline& pipeline, Folder folder)
       : invocation_(invocation),
         world_(invocation.session.world),
         pipeline_(pipeline),
-        folder_(folder) {
+        folder_(std::move(folder)) {
     invocation_.options.overwrite = false;  // Starting over has cleared the stages already.
   }
 
@@ -86,6 +86,7 @@ class PipelineRun {
   bool try_part(std::size_t stage, Index part) {
     Invocation invocation = invocation_;
     invocation.options.part.index = part;
+    if (stage > 0) invocation.follows = folder_of(stage - 1);
     try {
       outcome_ =
           combine(outcome_, run_experiment(invocation, *experiments_[stage], folder_of(stage)));
@@ -133,7 +134,15 @@ class PipelineRun {
 
 void inspect_pipeline(const Pipeline& pipeline, const Folder& folder, bool overwrite) {
   for (std::size_t stage = 0; stage < pipeline.stages().size(); ++stage) {
-    if (!pipeline.stages()[stage].needs.empty()) continue;
+    const auto has = [&](std::size_t other, auto file) {
+      return std::filesystem::exists((Folder{folder.root / pipeline.stages()[other].name}.*file)());
+    };
+    // A stage that names earlier ones can be read only where an earlier run has made its files.
+    const std::vector<std::size_t>& needs = pipeline.stages()[stage].needs;
+    const bool ran_before =
+        !overwrite && has(stage, &Folder::manifest) &&
+        std::ranges::all_of(needs, [&](std::size_t other) { return has(other, &Folder::results); });
+    if (!needs.empty() && !ran_before) continue;
     const std::unique_ptr<Experiment> experiment = pipeline.experiment(stage, folder.root);
     survey_with_extras(*experiment);
     Claim({folder.root / pipeline.stages()[stage].name}, *experiment).inspect(overwrite);

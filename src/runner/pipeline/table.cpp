@@ -12,6 +12,7 @@
 #include "config/resolve.hpp"
 #include "formats/csv.hpp"
 #include "runner/folder/results.hpp"
+#include "runner/log.hpp"
 
 namespace lissom::runner {
 namespace {
@@ -31,6 +32,7 @@ struct Cell {
   /// Of the seeds' means.
   Moments over_seeds() const {
     std::vector<double> means;
+    means.reserve(values_by_seed.size());
     for (const auto& [seed, values] : values_by_seed) {
       means.push_back(Moments::of(values.data(), std::ssize(values), 1).mean.front());
     }
@@ -72,6 +74,7 @@ std::vector<Cell> gather_cells(const Folder& stage, const Value& entry) {
   std::vector<Cell> cells;
   std::map<std::pair<std::string, std::string>, std::size_t> positions;
   std::set<std::string> metrics;
+  std::set<std::string> averaged;
   for_each_result(stage, [&](const store::CaseSummary& summary) {
     Cell key;
     for (const auto& [axis, label] :
@@ -82,6 +85,7 @@ std::vector<Cell> gather_cells(const Folder& stage, const Value& entry) {
     }
     const auto [position, is_new] = positions.try_emplace({key.row, key.column}, cells.size());
     if (is_new) cells.push_back(key);
+    for (const Attribute& swept : summary.parameters) averaged.insert(swept.name);
     if (summary.failed) return;
     for (const Attribute& metric : summary.metrics) metrics.insert(metric.name);
     const Attribute* const metric = find(summary.metrics, entry["metric"].text());
@@ -93,6 +97,13 @@ std::vector<Cell> gather_cells(const Folder& stage, const Value& entry) {
   if (!metrics.empty() && !metrics.contains(entry["metric"].text())) {
     entry["metric"].refuse(fmt::format("one of {}. The stages are finished and stay so",
                                        join({metrics.begin(), metrics.end()}, ", ")));
+  }
+  for (const std::string& own : {entry["row"].text(), entry["column"].text(), std::string("seed")})
+    averaged.erase(own);
+  if (!averaged.empty()) {
+    log_warning(
+        fmt::format("the cells of {} are means over {}, which neither its row nor its column names",
+                    entry.path(), join({averaged.begin(), averaged.end()}, ", ")));
   }
   return cells;
 }

@@ -31,6 +31,22 @@ Index golden_stride(Index count) {
   return stride;
 }
 
+void warn_of_poor_splits(const Experiment& experiment, std::vector<std::string>& warnings) {
+  const Sweep& sweep = experiment.sweep();
+  if (!experiment.is_dataset() || sweep.samples() == 1) return;
+  if (!sweep.is_random()) {
+    warnings.emplace_back(
+        "sweep.random draws nothing, so unless the scene itself is random, every sample and every "
+        "split holds the same cases");
+  }
+  for (const config::Value& share : experiment["dataset"]["split"].items()) {
+    if (share.real() > 0 && share.real() * static_cast<double>(sweep.samples()) < 1 - 1e-9) {
+      warnings.push_back(fmt::format("{} is less than one of the {} samples, and may stay empty",
+                                     share.path(), sweep.samples()));
+    }
+  }
+}
+
 InputError invalid(const Experiment& experiment, const PreparedCase& prepared) {
   if (experiment.config().find("sweep") == nullptr) return InputError(prepared.problem);
   return InputError(fmt::format("{} (case {})", prepared.problem, prepared.number));
@@ -74,6 +90,7 @@ Survey survey(const Experiment& experiment) {
     }
   }
   result.bytes *= static_cast<double>(experiment.case_count()) / static_cast<double>(valid);
+  warn_of_poor_splits(experiment, result.warnings);
   result.precision = join({precisions.begin(), precisions.end()}, " and ");
   return result;
 }

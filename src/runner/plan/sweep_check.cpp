@@ -107,15 +107,23 @@ void check_random(Node& random, const Key& root_key) {
   drop_nulls(random);
 }
 
+/// Such as time.steps and time.duration.
+bool are_alternatives(const std::string& a, const std::string& b, const Key& root_key) {
+  const auto parent = [](const std::string& path) { return path.substr(0, path.rfind('.') + 1); };
+  return a != b && parent(a) == parent(b) && config::key_at(root_key, a, {}).is_alternative &&
+         config::key_at(root_key, b, {}).is_alternative;
+}
+
 /// One axis would silently undo the other.
-void refuse_keys_on_two_axes(const Node& sweep) {
+void refuse_keys_on_two_axes(const Node& sweep, const Key& root_key) {
   std::map<std::string, const char*> axis_of;
   const auto take = [&](const Node& members, const char* axis) {
     for (const Node& member : members.items) {
       for (const auto& [earlier, its_axis] : axis_of) {
         const bool covers = earlier == member.name ? its_axis != std::string_view(axis)
                                                    : earlier.starts_with(member.name + '.');
-        if (covers && (std::string_view(axis) != "cases")) {
+        if (std::string_view(axis) != "cases" &&
+            (covers || are_alternatives(earlier, member.name, root_key))) {
           member.where.fail(fmt::format("{} in sweep.{} would replace {} of sweep.{}", member.name,
                                         axis, earlier, its_axis));
         }
@@ -160,7 +168,7 @@ void check_sweep(Node& root, const Key& root_key) {
   if (Node* const cases = sweep->find("cases")) check_cases(*cases, root_key);
   if (Node* const grid = sweep->find("grid")) check_grid(*grid, root_key);
   if (Node* const random = sweep->find("random")) check_random(*random, root_key);
-  refuse_keys_on_two_axes(*sweep);
+  refuse_keys_on_two_axes(*sweep, root_key);
 }
 
 }  // namespace lissom::runner

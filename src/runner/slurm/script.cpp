@@ -89,7 +89,9 @@ Words command(const BatchJob& job, Index cores) {
     const auto s = static_cast<Index>(*walltime);
     add("--max-walltime", fmt::format("{:02}:{:02}:{:02}", s / 3600, s / 60 % 60, s % 60));
   }
-  if (options.device) add("--device", options.device == DeviceKind::cuda ? "cuda" : "cpu");
+  // A job that holds GPUs must not quietly compute on the CPU.
+  if (options.device || job.site.gpus_per_node > 0)
+    add("--device", options.device == DeviceKind::cpu ? "cpu" : "cuda");
   if (options.part.count > 1) add("--part", options.part.text());
   if (options.allow_mixed) words.emplace_back("--allow-mixed");
   if (job.quiet) words.emplace_back("--quiet");

@@ -20,10 +20,11 @@ constexpr double most = 1e6;
 constexpr double most_warning_seconds = 65535;
 
 /// Options of sbatch that the script relies on, with what to use instead.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 8> reserved_options{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> reserved_options{{
     {"--nodes", "use the key nodes"},
     {"--cpus-per-task", "use the key threads_per_rank"},
     {"--time", "use the key time"},
+    {"--time-min", "the job must know its time limit; use the key time"},
     {"--signal", "use the key warning_seconds"},
     {"--no-requeue", "use max_requeues: 0"},
     {"--array", "use submit --array"},

@@ -139,7 +139,8 @@ void run_workers(const Session& session, int workers, const std::function<void(i
 }  // namespace
 
 void compute(const Session& session, const Experiment& experiment, const Folder& folder,
-             const Resources& resources, const Backlog& backlog, Meters& meters) {
+             const LeaseProof& lease, const Resources& resources, const Backlog& backlog,
+             Meters& meters) {
   Communicator& world = session.world;
   auto briefing = decode<Briefing>(
       on_first_rank(world, [&] { return encode(brief(world, experiment, backlog)); }));
@@ -157,6 +158,7 @@ void compute(const Session& session, const Experiment& experiment, const Folder&
   Workplace place{.session = session,
                   .experiment = experiment,
                   .folder = folder,
+                  .lease = lease,
                   .device_model = resources.device_model,
                   .checkpoint_seconds = experiment["checkpoint"]["every_seconds"].real(),
                   .checkpoints = std::move(briefing.checkpoints),

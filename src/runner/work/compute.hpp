@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "runner/folder/layout.hpp"
+#include "runner/folder/lease.hpp"
 #include "runner/plan/experiment.hpp"
 #include "runner/resources.hpp"
 #include "runner/session.hpp"
@@ -23,6 +24,7 @@ struct Backlog {
 /// Collective. Spreads the cases over ranks, threads and batches, and computes them into spools
 /// until none is left or the run stops.
 void compute(const Session& session, const Experiment& experiment, const Folder& folder,
-             const Resources& resources, const Backlog& backlog, Meters& meters);
+             const LeaseProof& lease, const Resources& resources, const Backlog& backlog,
+             Meters& meters);
 
 }  // namespace lissom::runner

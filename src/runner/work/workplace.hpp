@@ -7,6 +7,7 @@
 #include "base/stopwatch.hpp"
 #include "exec/counters.hpp"
 #include "runner/folder/layout.hpp"
+#include "runner/folder/lease.hpp"
 #include "runner/plan/experiment.hpp"
 #include "runner/session.hpp"
 #include "runner/work/dealer.hpp"
@@ -20,6 +21,7 @@ struct Workplace {
   const Session& session;
   const Experiment& experiment;
   const Folder& folder;
+  const LeaseProof& lease;
   std::string device_model;
   double checkpoint_seconds;
   /// By case, newest first.
@@ -41,6 +43,7 @@ struct Worker {
 
   void commit() {
     const Phase phase(context.counters, "io.sync", "commits", 1);
+    place.lease.check();
     place.spool.commit();
   }
 
