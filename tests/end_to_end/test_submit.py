@@ -231,13 +231,19 @@ def test_a_module_that_fails_to_load_ends_the_job(stand_ins):
 )
 def test_each_template_turns_the_warning_into_a_checkpoint(stand_ins, keys, array, job):
     site(launcher=[shutil.which("mpirun"), "--oversubscribe", "-n", "2"], **keys)
-    stand_ins.submit(*ENDLESS, *array)
+    stand_ins.submit(*ENDLESS, *array, "--device", "cpu")
     with stand_ins.job("out", SLURM_ARRAY_JOB_ID="4242", SLURM_ARRAY_TASK_ID="0") as process:
         wait_for(lambda: has_recorded("out") or process.poll() is not None)
         process.send_signal(signal.SIGUSR1)
         assert "with the state saved" in output_of(process, 75)
     assert list(Path("out/unfinished/checkpoints").iterdir())
     assert stand_ins.calls("scontrol") == [["requeue", job]]
+
+
+def test_a_job_that_holds_gpus_does_not_fall_back_to_the_cpu(stand_ins):
+    site(gpus_per_node=1)
+    stand_ins.submit(*SHORT)
+    assert "no usable GPU" in stand_ins.run_job("out", expect=1, CUDA_VISIBLE_DEVICES="")
 
 
 def test_a_warning_during_the_set_up_is_not_lost(stand_ins):
