@@ -49,6 +49,10 @@ void download(Device /*space*/, void* to_host, const void* from, std::size_t byt
   check(cudaMemcpy(to_host, from, bytes, cudaMemcpyDeviceToHost), "copying from the GPU");
 }
 
+void copy(Device /*space*/, void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice), "copying within the GPU");
+}
+
 void wait(Device /*space*/) { check(cudaDeviceSynchronize(), "running a kernel"); }
 
 void open_range(Device /*space*/, const char* name) { nvtxRangePushA(name); }

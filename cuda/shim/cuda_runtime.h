@@ -29,7 +29,7 @@ enum cudaError_t {
   cudaErrorNotSupported,
 };
 
-enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
+enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice };
 
 struct cudaUUID_t {
   char bytes[16];

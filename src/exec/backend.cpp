@@ -23,4 +23,12 @@ void download(Host /*space*/, void* to_host, const void* from, std::size_t bytes
   std::memcpy(to_host, from, bytes);
 }
 
+void copy(Host /*space*/, void* to, const void* from, std::size_t bytes) {
+  std::memcpy(to, from, bytes);
+}
+
+void copy(Pinned /*space*/, void* to, const void* from, std::size_t bytes) {
+  std::memcpy(to, from, bytes);
+}
+
 }  // namespace lissom::backend

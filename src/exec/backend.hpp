@@ -1,7 +1,7 @@
 #pragma once
 
-// What each space supplies to buffers and timers. The functions for Device and Pinned come from
-// the CUDA back end that the program links, and throw a MachineError when the card fails.
+// What each space supplies to buffers and timers. The functions that need a card come from the
+// CUDA back end that the program links, and throw a MachineError when the card fails.
 
 #include <cstddef>
 
@@ -22,6 +22,11 @@ void upload(Device space, void* to, const void* from_host, std::size_t bytes);
 
 void download(Host space, void* to_host, const void* from, std::size_t bytes);
 void download(Device space, void* to_host, const void* from, std::size_t bytes);
+
+/// Within one space.
+void copy(Host space, void* to, const void* from, std::size_t bytes);
+void copy(Device space, void* to, const void* from, std::size_t bytes);
+void copy(Pinned space, void* to, const void* from, std::size_t bytes);
 
 /// Returns once every loop started so far has ended.
 inline void wait(Host /*space*/) {}

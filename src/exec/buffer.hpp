@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <type_traits>
@@ -18,10 +19,9 @@ class Buffer {
   static_assert(std::is_trivially_copyable_v<T>);
 
  public:
+  Buffer() = default;
   /// The items have no value until they are written.
-  explicit Buffer(Index size)
-      : data_(size == 0 ? nullptr : static_cast<T*>(backend::allocate(Space{}, size * sizeof(T)))),
-        size_(size) {}
+  explicit Buffer(Index size) : data_(allocate(size)), size_(size), capacity_(size) {}
 
   static Buffer uploaded(std::span<const T> values) {
     Buffer buffer(std::ssize(values));
@@ -32,6 +32,26 @@ class Buffer {
   Index size() const { return size_; }
   Span<T, Space> span() { return {data_.get(), size_}; }
   Span<const T, Space> span() const { return {data_.get(), size_}; }
+
+  /// Keeps the items that still fit; new ones have no value. Memory grows geometrically and is
+  /// never given back, so a size that wanders soon stops allocating. Growing invalidates spans.
+  void resize(Index size) {
+    if (size > capacity_) {
+      const Index capacity = std::max(size, capacity_ + capacity_ / 2);
+      Memory larger = allocate(capacity);
+      if (size_ > 0) backend::copy(Space{}, larger.get(), data_.get(), size_ * sizeof(T));
+      data_ = std::move(larger);
+      capacity_ = capacity;
+    }
+    size_ = size;
+  }
+
+  /// Like resize(), but no item keeps its value. Returns the new span.
+  Span<T, Space> renew(Index size) {
+    size_ = 0;
+    resize(size);
+    return span();
+  }
 
   void upload(std::span<const T> values) {
     expect(std::ssize(values) == size_, "an upload must fill the buffer");
@@ -56,8 +76,32 @@ class Buffer {
     void operator()(T* data) const noexcept { backend::release(Space{}, data); }
   };
 
-  std::unique_ptr<T, Release> data_;
-  Index size_;
+  using Memory = std::unique_ptr<T, Release>;
+
+  static Memory allocate(Index size) {
+    if (size == 0) return nullptr;
+    return Memory(static_cast<T*>(backend::allocate(Space{}, size * sizeof(T))));
+  }
+
+  Memory data_;
+  Index size_ = 0;
+  Index capacity_ = 0;
 };
+
+/// Copies one item to the host.
+template <class T, class Space>
+std::remove_const_t<T> download_item(Span<T, Space> items, Index index) {
+  expect(index >= 0 && index < items.size(), "a download must stay in the span");
+  std::remove_const_t<T> item{};
+  backend::download(Space{}, &item, items.data() + index, sizeof(T));
+  return item;
+}
+
+/// Copies within a space, to the front of `to`. The spans must not overlap.
+template <class T, class Space>
+void copy_items(std::type_identity_t<Span<const T, Space>> from, Span<T, Space> to) {
+  expect(from.size() <= to.size(), "a copy must fit");
+  if (from.size() > 0) backend::copy(Space{}, to.data(), from.data(), from.size() * sizeof(T));
+}
 
 }  // namespace lissom

@@ -161,6 +161,13 @@ cudaError_t cudaFreeHost(void* memory) {
 
 cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
   const std::scoped_lock lock(turn);
+  if (kind == cudaMemcpyDeviceToDevice) {
+    if (!on_device(to, bytes) || !on_device(from, bytes)) {
+      return fail(cudaErrorInvalidValue, "the copy is not between two allocations");
+    }
+    std::memcpy(to, from, bytes);
+    return cudaSuccess;
+  }
   const bool upload = kind == cudaMemcpyHostToDevice;
   if (!on_device(upload ? to : from, bytes) || on_device(upload ? from : to, 1)) {
     return fail(cudaErrorInvalidValue, "the copy is not between the host and one allocation");

@@ -29,21 +29,22 @@ __global__ void __launch_bounds__(threads) direct_sum_kernel(DirectSum<Real, Dev
   const Vec3<Real> target = has_target ? sum.targets[i] : Vec3<Real>{};
 
   Vec3<Real> total;
-  for (Index first_tile = 0; first_tile < sum.joints.size(); first_tile += warps) {
+  for (Index first_tile = 0; first_tile < sum.tiles(); first_tile += warps) {
     const auto round = sum.sources.subspan(first_tile * tile_size, sources_per_round);
-    const auto joints = sum.joints.subspan(first_tile, warps);
+    const Index tiles = (round.size() + tile_size - 1) / tile_size;
     for (Index j = threadIdx.x; j < round.size(); j += threads) staged[j] = round[j];
     __syncthreads();
 
-    if (has_target && warp < joints.size()) {
+    if (has_target && warp < tiles) {
+      const Joints joints = sum.joints.size() > 0 ? sum.joints[first_tile + warp] : 0;
       const Span<const Source<Real>, Device> loaded = staged.subspan(0, round.size());
       tile_sums[threadIdx.x] = tile_velocity<Formula>(loaded.subspan(warp * tile_size, tile_size),
-                                                      joints[warp], target, sum.core);
+                                                      joints, target, sum.core);
     }
     __syncthreads();
 
     if (has_target && warp == 0) {
-      for (Index t = 0; t < joints.size(); ++t) total += tile_sums[t * warp_size + lane];
+      for (Index t = 0; t < tiles; ++t) total += tile_sums[t * warp_size + lane];
     }
   }
   if (has_target && warp == 0) sum.velocities[i] = total + sum.freestream;

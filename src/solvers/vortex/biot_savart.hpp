@@ -12,6 +12,7 @@
 namespace lissom::vortex {
 
 /// A segment with all that does not depend on the target worked out. Aligned for wide GPU loads.
+/// With start == end it is a vortex particle, whose vector strength is 2 pi `strength`.
 template <class Real>
 struct alignas(2 * sizeof(Real)) Source {
   Vec3<Real> start;

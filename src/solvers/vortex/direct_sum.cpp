@@ -45,10 +45,11 @@ template <class Formula, class Real>
   std::array<Vec3<Pack<Real>>, targets_per_task / width> positions;
   std::array<Vec3<Pack<Real>>, targets_per_task / width> totals;
   for (Index p = 0; p < packs; ++p) positions[p] = load(targets.subspan(p * width, width));
-  for (Index t = 0; t < sum.joints.size(); ++t) {
+  for (Index t = 0; t < sum.tiles(); ++t) {
     const auto tile = sum.sources.subspan(t * tile_size, tile_size);
+    const Joints joints = sum.joints.size() > 0 ? sum.joints[t] : 0;
     for (Index p = 0; p < packs; ++p) {
-      totals[p] += tile_velocity<Formula>(tile, sum.joints[t], positions[p], sum.core);
+      totals[p] += tile_velocity<Formula>(tile, joints, positions[p], sum.core);
     }
   }
   for (Index p = 0; p < packs; ++p) {

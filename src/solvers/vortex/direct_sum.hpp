@@ -10,6 +10,7 @@ namespace lissom::vortex {
 template <class Real, class Space>
 struct DirectSum {
   Span<const Source<Real>, Space> sources;
+  /// By tile, or empty if no joints are known.
   Span<const Joints, Space> joints;
   Span<const Vec3<Real>, Space> targets;
   /// The result, by target.
@@ -17,6 +18,8 @@ struct DirectSum {
   Vec3<Real> freestream;
   Real core = 0;
   Kernel kernel = Kernel::rosenhead_moore;
+
+  HOST_DEVICE Index tiles() const { return (sources.size() + tile_size - 1) / tile_size; }
 };
 
 /// Targets over threads and SIMD lanes.

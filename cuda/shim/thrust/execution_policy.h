@@ -1,0 +1,33 @@
+#pragma once
+
+// The part of Thrust that Lissom uses. Each algorithm is one launch of one thread, so that the
+// emulation counts it and checks its memory.
+
+#include <cuda_runtime.h>
+#include <thrust/system_error.h>
+
+// NOLINTBEGIN: these names are NVIDIA's.
+
+namespace thrust::cuda {
+
+template <class Allocator>
+struct Policy {
+  Allocator& allocator;
+
+  /// Borrows working memory as Thrust does.
+  void run(std::ptrdiff_t bytes, const std::function<void()>& algorithm) const {
+    char* memory = allocator.allocate(bytes);
+    const cudaError_t status = lissom::shim::launch({}, algorithm);
+    allocator.deallocate(memory, bytes);
+    if (status != cudaSuccess) throw system_error(cudaGetErrorString(status));
+  }
+};
+
+template <class Allocator>
+Policy<Allocator> par(Allocator& allocator) {
+  return {allocator};
+}
+
+}  // namespace thrust::cuda
+
+// NOLINTEND
