@@ -1,0 +1,32 @@
+#include "geometry/motion.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace lissom::geometry {
+
+Rotation<double> rotation_by(const Vec3<double>& turn) {
+  const double angle = norm(turn);
+  if (angle == 0) return {};
+  const Vec3<double> axis = turn / angle;
+  const double cosine = std::cos(angle);
+  const double sine = std::sin(angle);
+  const auto turned = [&](const Vec3<double>& v) {
+    return cosine * v + sine * cross(axis, v) + (1 - cosine) * dot(axis, v) * axis;
+  };
+  return {turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1})};
+}
+
+Vec3<double> Motion::turn(double time) const {
+  return (rate * time + amplitude * std::sin(2 * std::numbers::pi / period * time)) * axis;
+}
+
+Pose<double> Motion::pose(double time) const {
+  const double frequency = 2 * std::numbers::pi / period;
+  return {.position = pivot + time * velocity,
+          .rotation = rotation_by(turn(time)),
+          .velocity = velocity,
+          .spin = (rate + amplitude * frequency * std::cos(frequency * time)) * axis};
+}
+
+}  // namespace lissom::geometry
