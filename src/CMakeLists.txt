@@ -36,7 +36,7 @@ lissom_module(runner SUBFOLDERS plan folder work pipeline export slurm
               PUBLIC lissom_job PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
 lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)
 
-target_include_directories(lissom_math SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_include_directories(lissom_math SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
 target_include_directories(lissom_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 include(${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake)

@@ -1,20 +1,14 @@
 #include "math/random.hpp"
 
-#include <Random123/philox.h>
-
 #include <cmath>
 #include <numbers>
 
+#include "math/random_stream.hpp"
+
 namespace lissom {
-namespace {
-
-double unit_interval(std::uint64_t bits) { return static_cast<double>(bits >> 11U) * 0x1p-53; }
-
-}  // namespace
 
 std::array<std::uint64_t, 4> random_bits(const RandomKey& key) {
-  const auto bits =
-      r123::Philox4x64()({{key.sample, key.step, key.element, 0}}, {{key.seed, key.stream}});
+  const auto bits = RandomStream(key).next_bits();
   return {bits[0], bits[1], bits[2], bits[3]};
 }
 

@@ -4,9 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
+#include "base/text.hpp"
 #include "formats/csv.hpp"
+#include "kinds/vortex/bodies.hpp"
+#include "kinds/vortex/creation.hpp"
+#include "kinds/vortex/particles.hpp"
+#include "kinds/vortex/planar.hpp"
+#include "kinds/vortex/regions.hpp"
+#include "kinds/vortex/summation.hpp"
+#include "kinds/vortex/time_step.hpp"
+#include "kinds/vortex/tubes.hpp"
 
 namespace lissom::kinds {
 namespace {
@@ -16,18 +26,9 @@ using config::Value;
 /// Fewer targets than this do not repay a rank's share of the exchange.
 constexpr Index least_targets_per_rank = 16;
 
-Vec3<double> vec3(const Value& value) {
-  const auto [x, y, z] = value.vector3();
-  return {x, y, z};
-}
-
 VortexCase::Ring read_ring(const Value& ring) {
-  const Vec3<double> axis = vec3(ring["axis"]);
-  if (axis == Vec3<double>{}) {
-    ring["axis"].fail(fmt::format("{} is zero; expected a direction", ring["axis"].path()));
-  }
-  return {.center = vec3(ring["center"]),
-          .axis = axis,
+  return {.center = read_vector(ring["center"]),
+          .axis = read_direction(ring["axis"]),
           .radius = ring["radius"].real(),
           .circulation = ring["circulation"].real(),
           .segments = ring["segments"].integer()};
@@ -44,16 +45,61 @@ std::vector<vortex::Segment> read_segments(const Value& segments) {
   return result;
 }
 
-std::vector<Vec3<double>> read_probes(const Value& probes) {
-  std::vector<Vec3<double>> result;
-  if (probes.has("points")) {
-    for (const Value& point : probes["points"].items()) result.push_back(vec3(point));
-    return result;
+/// The segments of the tubes, then those of the file.
+void read_lines(const Value& config, const CaseContext& context, VortexCase& into) {
+  std::vector<vortex::Segment>& segments = into.scene.segments;
+  segments = read_tubes(config, context);
+  if (config.has("segments")) {
+    const std::vector<vortex::Segment> own = read_segments(config["segments"]);
+    segments.insert(segments.end(), own.begin(), own.end());
   }
-  const std::vector<double> v =
-      formats::read_numbers(probes["file"].file(), {"x", "y", "z"}).values;
-  for (std::size_t i = 0; i < v.size(); i += 3) result.push_back({v[i], v[i + 1], v[i + 2]});
-  return result;
+  into.zero_length_segments = static_cast<Index>(
+      std::erase_if(segments, [](const vortex::Segment& s) { return s.start == s.end; }));
+  if (into.zero_length_segments > 0) {
+    into.outline.warnings.push_back(
+        fmt::format("dropped {} of zero length", counted(into.zero_length_segments, "segment")));
+  }
+}
+
+void read_settings(const Value& config, const CaseContext& context, vortex::Scene& scene) {
+  scene.core_radius = config["core_radius"].real();
+  if (scene.core_radius == 0) config["core_radius"].refuse("a number > 0");
+  scene.kernel =
+      config["kernel"].is("thesis") ? vortex::Kernel::thesis : vortex::Kernel::rosenhead_moore;
+  scene.summation = read_summation(config["summation"], scene.kernel, context.precision);
+  scene.freestream = read_vector(config["freestream"]);
+  scene.reseeding = read_reseeding(config);
+  if (config.has("decay")) scene.decay = config["decay"].real();
+}
+
+/// Of the segments, the probes and the parcels.
+void outline_fields(const vortex::Scene& scene, Index segments, Outline& outline) {
+  outline.sets.insert(outline.sets.begin(),
+                      {{.name = "segments",
+                        .cell = "line",
+                        .points = {"start", "end"},
+                        .count_changes = scene.count_changes()},
+                       {.name = "probes", .cell = "vertex", .points = {"position"}}});
+  outline.fields.insert(outline.fields.begin(), {{"segments/start", 3 * segments},
+                                                 {"segments/end", 3 * segments},
+                                                 {"segments/circulation", segments}});
+  if (!scene.probes.empty()) {
+    outline.fields.push_back({"probes/velocity", 3 * std::ssize(scene.probes)});
+  }
+  Index parcels = 0;
+  for (const vortex::Force& force : scene.forces) parcels += std::ssize(force.parcels);
+  if (parcels > 0) {
+    outline.sets.push_back({.name = "parcels", .cell = "vertex", .points = {"position"}});
+    outline.fields.push_back({"parcels/position", 3 * parcels});
+  }
+}
+
+int most_ranks(const vortex::Scene& scene, Index segments) {
+  Index targets = segments + std::ssize(scene.probes) + std::ssize(scene.tracers);
+  for (const vortex::Body& body : scene.bodies) targets += std::ssize(body.samples);
+  // A cloud that grows may reach any size.
+  if (scene.count_changes()) targets = std::numeric_limits<Index>::max();
+  return static_cast<int>(std::clamp<Index>(targets / least_targets_per_rank, 1, 1 << 24));
 }
 
 /// The kernel subtracts the square of a segment's length from a number that is only a little
@@ -79,16 +125,29 @@ void warn_of_long_segments(VortexCase& scene) {
 
 }  // namespace
 
+std::vector<Vec3<double>> read_points(const Value& from) {
+  std::vector<Vec3<double>> result;
+  if (from.has("points")) {
+    for (const Value& point : from["points"].items()) result.push_back(read_vector(point));
+    return result;
+  }
+  const std::vector<double> v = formats::read_numbers(from["file"].file(), {"x", "y", "z"}).values;
+  for (std::size_t i = 0; i < v.size(); i += 3) result.push_back({v[i], v[i + 1], v[i + 2]});
+  return result;
+}
+
 std::unique_ptr<Case> read_vortex_case(const Value& config, const CaseContext& context) {
+  if (config.has("point_vortices")) return read_planar_case(config, context);
   auto result = std::make_unique<VortexCase>();
   vortex::Scene& scene = result->scene;
+  Outline& outline = result->outline;
   result->precision = context.precision;
-  scene.core_radius = config["core_radius"].real();
-  scene.kernel =
-      config["kernel"].is("thesis") ? vortex::Kernel::thesis : vortex::Kernel::rosenhead_moore;
-  scene.freestream = vec3(config["freestream"]);
-  if (config.has("segments")) scene.segments = read_segments(config["segments"]);
-  if (config.has("probes")) scene.probes = read_probes(config["probes"]);
+  result->limits = read_limits(config["limits"]);
+  read_settings(config, context, scene);
+  read_lines(config, context, *result);
+  scene.emitters = read_emitters(config, context);
+  scene.forces = read_forces(config);
+  if (config.has("probes")) scene.probes = read_points(config["probes"]);
 
   Index segments = std::ssize(scene.segments);
   if (config.has("rings")) {
@@ -96,19 +155,24 @@ std::unique_ptr<Case> read_vortex_case(const Value& config, const CaseContext& c
       segments += result->rings.emplace_back(read_ring(ring)).segments;
     }
   }
-  if (segments == 0) config.fail("the scene has no segments; expected rings or segments");
+  scene.bodies = read_bodies(config, outline);
+  if (segments == 0 && scene.emitters.empty() && scene.forces.empty() && scene.bodies.empty()) {
+    config.fail(fmt::format(
+        "the scene has no segments{}; expected rings, tubes, segments, emitters, forces or bodies",
+        result->zero_length_segments > 0 ? " but those of zero length" : ""));
+  }
 
-  const Index probes = std::ssize(scene.probes);
-  Outline& outline = result->outline;
-  outline.sets = {{.name = "segments", .cell = "line", .points = {"start", "end"}},
-                  {.name = "probes", .cell = "vertex", .points = {"position"}}};
-  outline.fields = {{"segments/start", 3 * segments},
-                    {"segments/end", 3 * segments},
-                    {"segments/circulation", segments}};
-  if (probes > 0) outline.fields.push_back({"probes/velocity", 3 * probes});
-  outline.max_ranks =
-      static_cast<int>(std::clamp<Index>((segments + probes) / least_targets_per_rank, 1, 1 << 24));
-  warn_of_long_segments(*result);
+  outline_fields(scene, segments, outline);
+  result->tracer_groups = TracerGroups(config, context, scene, outline);
+  result->planes = Planes(config);
+  outline.max_ranks = most_ranks(scene, segments);
+  outline_time_step(config, *result);
+  result->as_particles = config["model"].is("particles");
+  if (result->as_particles) {
+    outline_particles(config, *result);
+  } else {
+    warn_of_long_segments(*result);
+  }
   return result;
 }
 

@@ -4,6 +4,9 @@
 #include <vector>
 
 #include "job/kind.hpp"
+#include "kinds/vortex/flux.hpp"
+#include "kinds/vortex/reseeding.hpp"
+#include "kinds/vortex/tracers.hpp"
 #include "solvers/vortex/scene.hpp"
 
 namespace lissom::kinds {
@@ -21,9 +24,19 @@ struct VortexCase : Case {
   /// They become segments when the case starts, ahead of those in `scene`.
   std::vector<Ring> rings;
   vortex::Scene scene;
+  /// Left out of `scene`.
+  Index zero_length_segments = 0;
+  Limits limits;
+  TracerGroups tracer_groups;
+  Planes planes;
+  /// Whether each segment becomes a vortex particle.
+  bool as_particles = false;
 };
 
 config::Keys vortex_keys();
 std::unique_ptr<Case> read_vortex_case(const config::Value& config, const CaseContext& context);
+
+/// From a map that has `points` or `file`.
+std::vector<Vec3<double>> read_points(const config::Value& from);
 
 }  // namespace lissom::kinds

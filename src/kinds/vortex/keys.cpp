@@ -1,19 +1,26 @@
+#include "kinds/vortex/bodies.hpp"
 #include "kinds/vortex/case.hpp"
+#include "kinds/vortex/creation.hpp"
+#include "kinds/vortex/particles.hpp"
+#include "kinds/vortex/planar.hpp"
+#include "kinds/vortex/summation.hpp"
+#include "kinds/vortex/tubes.hpp"
 
 namespace lissom::kinds {
 
 config::Keys vortex_keys() {
   using namespace config;
   return {
-      real("core_radius", "m", "The core that regularises the kernel: delta, or the thesis's R.")
-          .above(0),
+      real("core_radius", "m",
+           "The core that regularises the kernel: delta, or the thesis's R. "
+           "Only point_vortices allow 0.")
+          .at_least(0),
+      model_key(),
       choice("kernel", {"rosenhead_moore", "thesis"},
              "thesis is equation 5.6 of Zhang's thesis, for comparison only: its results change "
              "with the units and the length of the segments.")
           .or_default("rosenhead_moore"),
-      map("summation", "How the induced velocities are summed.",
-          {choice("method", {"auto", "direct"}, "direct takes every pair, and auto takes direct.")
-               .or_default("auto")}),
+      summation_key(),
       vector3("freestream", "m/s", "A uniform velocity, added everywhere.").or_default("[0, 0, 0]"),
       list_of(
           map("rings",
@@ -28,9 +35,19 @@ config::Keys vortex_keys() {
                    .at_most(1e8)
                    .or_default("256")}))
           .optional(),
+      tubes_key(),
       map("segments", "Segments of your own. Ends with equal coordinates stay joined.",
           {file("file", "A table with the columns x0, y0, z0, x1, y1, z1 and circulation.")})
           .optional(),
+      point_vortices_key(),
+      bodies_key(),
+      emitters_key(),
+      forces_key(),
+      real("decay", "1/s", "Every circulation falls as exp(-decay t).").at_least(0).optional(),
+      reseeding_key(),
+      limits_key(),
+      tracers_key(),
+      planes_key(),
       map("probes", "Fixed points at which each frame stores the velocity.",
           {file("file", "A table with the columns x, y and z.").alternative(),
            list_of(vector3("points", "m", "The points themselves.")).alternative()})

@@ -3,10 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "job/report.hpp"
 #include "job/state.hpp"
+#include "kinds/vortex/accounts.hpp"
+#include "kinds/vortex/bodies.hpp"
 #include "kinds/vortex/case.hpp"
+#include "kinds/vortex/particles.hpp"
+#include "kinds/vortex/planar.hpp"
 #include "solvers/vortex/diagnostics.hpp"
 #include "solvers/vortex/shapes.hpp"
 #include "solvers/vortex/simulation.hpp"
@@ -30,23 +35,30 @@ template <class Real>
 class VortexJob final : public Job {
  public:
   VortexJob(const VortexCase& from, const JobContext& context)
-      : probes_(from.scene.probes),
+      : case_(from),
+        scene_(from.scene),
         simulation_(vortex::make_simulation<Real>(whole_scene(from), context.processor,
                                                   context.ranks, context.counters)),
         first_impulse_(vortex::impulse(simulation_->segments())) {}
 
-  void advance(std::span<const Lane> lanes) override { simulation_->step(lanes.front().dt); }
+  void advance(std::span<const Lane> lanes) override {
+    simulation_->step(lanes.front().dt);
+    max_circulation_ = case_.limits.circulation_at(scene_.core_radius, lanes.front().dt);
+  }
 
   std::optional<std::string> failure(int /*lane*/) override {
-    const std::optional<Index> segment = simulation_->first_broken_segment();
-    if (!segment) return std::nullopt;
-    return fmt::format("segment {} is not finite", *segment);
+    if (std::optional<std::string> cause = simulation_->wall_failure()) return cause;
+    if (const std::optional<Index> segment = simulation_->first_broken_segment()) {
+      return fmt::format("segment {} is not finite", *segment);
+    }
+    return scene_.count_changes() ? runaway() : std::nullopt;
   }
 
   void report_constants(int /*lane*/, Report& report) override {
-    if (probes_.empty()) return;
-    std::vector<Vec3<Real>> positions(probes_.size());
-    std::ranges::transform(probes_, positions.begin(), vec_cast<Real, double>);
+    report_body_constants(scene_.bodies, report);
+    if (scene_.probes.empty()) return;
+    std::vector<Vec3<Real>> positions(scene_.probes.size());
+    std::ranges::transform(scene_.probes, positions.begin(), vec_cast<Real, double>);
     report.constant("probes/position", "m", view_of(positions));
   }
 
@@ -58,7 +70,24 @@ class VortexJob final : public Job {
     if (report.wants("probes/velocity")) {
       report.field("probes/velocity", "m/s", view_of(simulation_->probe_velocities()));
     }
+    if (report.wants("parcels/position")) {
+      report.field("parcels/position", "m", view_of(simulation_->parcels()));
+    }
+    if (case_.tracer_groups.any()) {
+      case_.tracer_groups.report(view_of(simulation_->tracers()), report);
+    }
+
     report.series("impulse", "m^4/s", view_of(vortex::impulse(segments)));
+    report_account_series(scene_, simulation_->ledger(), simulation_->segment_count(), report);
+    case_.planes.report_series(segments, report);
+    if (!scene_.bodies.empty()) {
+      const vortex::WallReport walls = simulation_->walls();
+      report_body_frame(scene_.bodies, simulation_->ledger().time, walls.residuals, report);
+      report.series("bound_impulse", "m^4/s", view_of(walls.bound_impulse));
+    }
+    if (may_use_tree()) {
+      report.series("summation_error", "1", view_of(simulation_->take_summation_error()));
+    }
   }
 
   void report_metrics(int /*lane*/, Report& report) override {
@@ -72,22 +101,57 @@ class VortexJob final : public Job {
     report.metric("length", length);
     report.metric("impulse", norm(impulse));
     report.metric("impulse_change", norm(impulse - first_impulse_));
+    report_account_metrics(scene_, simulation_->ledger(), case_.zero_length_segments, report);
+    case_.planes.report_metrics(segments, report);
+    if (may_use_tree()) report.metric("summation_error", simulation_->ledger().largest_error);
   }
 
   void visit_state(int /*lane*/, State& state) override {
-    std::vector<Vec3<Real>> vertices = simulation_->vertices();
-    state.visit("vertices", vertices);
-    if (state.restoring()) simulation_->set_vertices(vertices);
+    vortex::Snapshot<Real> snapshot;
+    if (!state.restoring()) snapshot = simulation_->save();
+    std::vector ledger{snapshot.ledger};
+    state.visit("vertices", snapshot.vertices);
+    state.visit("edges", snapshot.edges);
+    state.visit("circulations", snapshot.circulations);
+    state.visit("tracers", snapshot.tracers);
+    state.visit("parcels", snapshot.parcels);
+    state.visit("ledger", ledger);
+    if (!state.restoring()) return;
+    snapshot.ledger = ledger.at(0);
+    simulation_->restore(snapshot);
   }
 
  private:
-  const std::vector<Vec3<double>>& probes_;
+  bool may_use_tree() const { return scene_.summation.method != vortex::Summation::Method::direct; }
+
+  std::optional<std::string> runaway() {
+    if (const Index count = simulation_->segment_count(); count > case_.limits.segments) {
+      return fmt::format("runaway segment count: {} is above limits.segments, {}", count,
+                         case_.limits.segments);
+    }
+    const std::optional<Index> segment = simulation_->first_stronger_than(max_circulation_);
+    if (!segment) return std::nullopt;
+    return fmt::format(
+        "runaway strength: segment {} has circulation {:.3g} m^2/s, beyond limits.circulation, "
+        "{:.3g}",
+        *segment, simulation_->segments().circulation[*segment], max_circulation_);
+  }
+
+  const VortexCase& case_;
+  /// Without the segments of the rings.
+  const vortex::Scene& scene_;
   std::unique_ptr<vortex::Simulation<Real>> simulation_;
   Vec3<double> first_impulse_;
+  /// The automatic limit needs the time step, so none holds before the first.
+  double max_circulation_ = std::numeric_limits<double>::infinity();
 };
 
 std::unique_ptr<Job> start(std::span<const Case* const> cases, const JobContext& context) {
+  if (const auto* planar = dynamic_cast<const PlanarCase*>(cases.front())) {
+    return start_planar(*planar, context);
+  }
   const auto& from = dynamic_cast<const VortexCase&>(*cases.front());
+  if (from.as_particles) return start_particles(from, whole_scene(from), context);
   if (from.precision == Precision::float32)
     return std::make_unique<VortexJob<float>>(from, context);
   return std::make_unique<VortexJob<double>>(from, context);

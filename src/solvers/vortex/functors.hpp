@@ -2,8 +2,11 @@
 
 // The parts of a step that handle one segment or one vertex.
 
+#include <cmath>
+
 #include "exec/span.hpp"
 #include "solvers/vortex/biot_savart.hpp"
+#include "solvers/vortex/cloud.hpp"
 
 namespace lissom::vortex {
 
@@ -17,6 +20,21 @@ struct MakeSource {
   HOST_DEVICE void operator()(Index j) const {
     const Edge edge = edges[j];
     sources[j] = make_source(vertices[edge.start], vertices[edge.end], circulations[j]);
+  }
+};
+
+template <class Space>
+struct FindJoints {
+  Span<const Edge, Space> edges;
+  Span<Joints, Space> joints;
+
+  HOST_DEVICE void operator()(Index tile) const {
+    const Span<const Edge, Space> own = edges.subspan(tile * tile_size, tile_size);
+    Joints found = 0;
+    for (Index j = 1; j < own.size(); ++j) {
+      if (own[j].start == own[j - 1].end) found |= Joints{1} << j;
+    }
+    joints[tile] = found;
   }
 };
 
@@ -55,6 +73,38 @@ struct IsBroken {
     const Edge edge = edges[j];
     return !is_finite(vertices[edge.start]) || !is_finite(vertices[edge.end]);
   }
+};
+
+/// Also true of a circulation that is not a number.
+template <class Real, class Space>
+struct IsTooStrong {
+  Span<const Real, Space> circulations;
+  double limit = 0;
+
+  HOST_DEVICE bool operator()(Index j) const { return !(std::fabs(circulations[j]) <= limit); }
+};
+
+template <class Real, class Space>
+struct Decay {
+  Span<Real, Space> circulations;
+  Real factor = 1;
+
+  HOST_DEVICE void operator()(Index j) const { circulations[j] *= factor; }
+};
+
+/// A term for reduce().
+template <class Real, class Space>
+struct Impulse {
+  using Value = Vec3<double>;
+
+  CloudView<Real, Space> cloud;
+
+  HOST_DEVICE Value operator()(Index j) const {
+    const Piece<Real> piece = cloud[j];
+    return 0.5 * piece.circulation *
+           cross(vec_cast<double>(piece.start), vec_cast<double>(piece.end));
+  }
+  HOST_DEVICE static Value combine(const Value& a, const Value& b) { return a + b; }
 };
 
 }  // namespace lissom::vortex

@@ -18,9 +18,6 @@ struct PointHash {
     }
     return hash;
   }
-
-  /// 2^64 over the golden ratio.
-  static constexpr std::uint64_t odd_mixer = 0x9e3779b97f4a7c15;
 };
 
 }  // namespace

@@ -15,6 +15,9 @@ inline constexpr int tile_size = 64;
 /// For one tile: bit j is set if its segment j starts at the vertex where its segment j - 1 ends.
 using Joints = std::uint64_t;
 
+/// For hashing: 2^64 over the golden ratio.
+inline constexpr std::uint64_t odd_mixer = 0x9e3779b97f4a7c15;
+
 /// The numbers of a segment's two vertices.
 struct Edge {
   Index start = 0;

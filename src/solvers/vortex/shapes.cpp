@@ -17,22 +17,25 @@ Vec3<double> direction(const Vec3<double>& a) {
 
 }  // namespace
 
+Frame frame_along(const Vec3<double>& axis) {
+  const Vec3<double> normal = direction(axis);
+  const bool near_x = std::abs(normal.x) > std::cos(25 * std::numbers::pi / 180);
+  const Vec3<double> hint = near_x ? Vec3<double>{0, 1, 0} : Vec3<double>{1, 0, 0};
+  const Vec3<double> first = direction(hint - dot(hint, normal) * normal);
+  return {.x = first, .y = cross(normal, first), .z = normal};
+}
+
 std::vector<Segment> ring(Vec3<double> center, Vec3<double> axis, double radius, double circulation,
                           Index segments) {
   expect(axis != Vec3<double>{}, "a ring needs an axis");
   expect(segments >= 3, "a ring needs three segments");
 
-  const Vec3<double> normal = direction(axis);
-  const bool near_x = std::abs(normal.x) > std::cos(25 * std::numbers::pi / 180);
-  const Vec3<double> hint = near_x ? Vec3<double>{0, 1, 0} : Vec3<double>{1, 0, 0};
-  const Vec3<double> first = direction(hint - dot(hint, normal) * normal);
-  const Vec3<double> second = cross(normal, first);
-
+  const Frame frame = frame_along(axis);
   std::vector<Segment> polygon(segments);
   for (Index j = 0; j < segments; ++j) {
     const double angle =
         2 * std::numbers::pi * static_cast<double>(j) / static_cast<double>(segments);
-    polygon[j].start = center + radius * (std::cos(angle) * first + std::sin(angle) * second);
+    polygon[j].start = center + radius * (std::cos(angle) * frame.x + std::sin(angle) * frame.y);
     polygon[j].circulation = circulation;
     polygon[j == 0 ? segments - 1 : j - 1].end = polygon[j].start;
   }

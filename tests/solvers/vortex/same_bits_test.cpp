@@ -117,13 +117,13 @@ TYPED_TEST(SameBits, MoreRanksThanTargets) {
   expect_same_on_ranks<TypeParam>(tangle(1, 1), emulated_cuda, 5);
 }
 
-TYPED_TEST(SameBits, AfterARestartFromTheVertices) {
+TYPED_TEST(SameBits, AfterARestart) {
   const Scene scene = tangle(70, 3);
   for (const Processor& processor : {cpu, emulated_cuda}) {
     const Alone<TypeParam> unbroken(scene, processor);
     unbroken->step(0.01);
     const Alone<TypeParam> resumed(scene, processor);
-    resumed->set_vertices(unbroken->vertices());
+    resumed->restore(unbroken->save());
     EXPECT_EQ(resumed->probe_velocities(), unbroken->probe_velocities());
     unbroken->step(0.01);
     resumed->step(0.01);

@@ -111,14 +111,15 @@ TEST(Simulation, AnEmptySceneSteps) {
 TEST(Simulation, NamesTheFirstSegmentWithABrokenEnd) {
   for (const Processor& processor : {cpu, emulated_cuda}) {
     const Alone<double> loop(scene_of(flat_ring(1, 600), 0.1), processor);
-    std::vector<Vec> vertices = loop->vertices();
+    Snapshot<double> state = loop->save();
+    std::vector<Vec>& vertices = state.vertices;
     EXPECT_EQ(loop->first_broken_segment(), std::nullopt);
     vertices[500].x = std::nan("");
     vertices[300].z = std::numeric_limits<double>::infinity();
-    loop->set_vertices(vertices);
+    loop->restore(state);
     EXPECT_EQ(loop->first_broken_segment(), 299);
     vertices[0].y = std::nan("");
-    loop->set_vertices(vertices);
+    loop->restore(state);
     EXPECT_EQ(loop->first_broken_segment(), 0);
   }
 }

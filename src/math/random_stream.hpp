@@ -1,0 +1,39 @@
+#pragma once
+
+#include <Random123/philox.h>
+
+#include <cstdint>
+
+#include "math/host_device.hpp"
+#include "math/random.hpp"
+#include "math/vec3.hpp"
+
+namespace lissom {
+
+HOST_DEVICE inline double unit_interval(std::uint64_t bits) {
+  return static_cast<double>(bits >> 11U) * 0x1p-53;
+}
+
+/// Any number of draws for one key, with the same bits on the host and the GPU.
+class RandomStream {
+ public:
+  HOST_DEVICE explicit RandomStream(const RandomKey& key) : key_(key) {}
+
+  HOST_DEVICE r123::Philox4x64::ctr_type next_bits() {
+    return r123::Philox4x64()({{key_.sample, key_.step, key_.element, draws_++}},
+                              {{key_.seed, key_.stream}});
+  }
+
+  /// Each coordinate is uniform in [-1, 1).
+  HOST_DEVICE Vec3<double> next_in_cube() {
+    const auto bits = next_bits();
+    return {2 * unit_interval(bits.v[0]) - 1, 2 * unit_interval(bits.v[1]) - 1,
+            2 * unit_interval(bits.v[2]) - 1};
+  }
+
+ private:
+  RandomKey key_;
+  std::uint64_t draws_ = 0;
+};
+
+}  // namespace lissom
