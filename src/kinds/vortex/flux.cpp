@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kinds/vortex/regions.hpp"
+
 namespace lissom::kinds {
 namespace {
 
@@ -13,19 +15,15 @@ using config::Value;
 /// In core radii. The rim is sampled twice in each.
 constexpr double longest_side = 1e5;
 
-Vec3<double> vec3(const Value& value) {
-  const auto [x, y, z] = value.vector3();
-  return {x, y, z};
-}
-
 vortex::Window read_window(const Value& plane, double core) {
   for (const char* const side : {"side_a", "side_b"}) {
-    if (norm(vec3(plane[side])) > longest_side * core) {
+    if (norm(read_vector(plane[side])) > longest_side * core) {
       plane[side].fail(fmt::format("{} is too long; expected at most {:g} times core_radius",
                                    plane[side].path(), longest_side));
     }
   }
-  const vortex::Window window{vec3(plane["corner"]), vec3(plane["side_a"]), vec3(plane["side_b"])};
+  const vortex::Window window{read_vector(plane["corner"]), read_vector(plane["side_a"]),
+                              read_vector(plane["side_b"])};
   if (norm(cross(window.a, window.b)) <= 1e-9 * norm(window.a) * norm(window.b)) {
     plane.fail(fmt::format("{} has no area; expected two sides that are neither zero nor parallel",
                            plane.path()));

@@ -4,6 +4,7 @@
 
 #include "job/kind.hpp"
 #include "solvers/vortex/particles/particle.hpp"
+#include "solvers/vortex/scene.hpp"
 
 namespace lissom::kinds {
 
@@ -11,16 +12,15 @@ namespace lissom::kinds {
 struct PlanarCase : Case {
   Precision precision = Precision::float64;
   std::vector<vortex::Particle<double>> vortices;
-  std::vector<Vec3<double>> probes;
-  Vec3<double> freestream;
-  /// May be zero here, so the key `core_radius` allows that, and the 3D reader refuses it.
-  double core_radius = 0;
+  /// Its probes, free stream and core radius, which may be zero here.
+  vortex::Scene scene;
 };
 
 /// The optional map `point_vortices`.
 config::Key point_vortices_key();
 
-/// Takes the whole config, and refuses the keys that mean nothing in 2D.
+/// The key `core_radius` must allow zero. Takes the whole config, and refuses the keys that mean
+/// nothing in 2D.
 std::unique_ptr<Case> read_planar_case(const config::Value& config, const CaseContext& context);
 
 std::unique_ptr<Job> start_planar(const PlanarCase& from, const JobContext& context);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/hash.hpp"
+#include "kinds/vortex/regions.hpp"
 #include "scene/curve.hpp"
 #include "solvers/vortex/tubes.hpp"
 
@@ -27,9 +27,7 @@ std::vector<vortex::Segment> read_tube(const config::Value& tube, const CaseCont
   return vortex::scattered_tube(
       curve, circulation, segments,
       {.radius = tube["scatter"]["radius"].real(), .length = length.real()},
-      {.seed = static_cast<std::uint64_t>(context.seed),
-       .stream = hash(tube.path()),
-       .sample = static_cast<std::uint64_t>(context.sample)});
+      random_key_of(tube, context));
 }
 
 }  // namespace

@@ -1,0 +1,196 @@
+#include "kinds/vortex/planar.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "formats/csv.hpp"
+#include "job/report.hpp"
+#include "job/state.hpp"
+#include "kinds/vortex/unused_keys.hpp"
+#include "solvers/vortex/particles/simulation.hpp"
+
+namespace lissom::kinds {
+namespace {
+
+using config::Value;
+using vortex::Particle;
+
+/// Fewer targets than this do not repay a rank's share of the exchange.
+constexpr Index least_targets_per_rank = 64;
+
+std::vector<Particle<double>> read_vortices(const Value& source) {
+  std::vector<Particle<double>> vortices;
+  if (source.has("file")) {
+    const std::vector<double> v =
+        formats::read_numbers(source["file"].file(), {"x", "y", "circulation"}).values;
+    for (std::size_t i = 0; i < v.size(); i += 3) {
+      vortices.push_back({{v[i], v[i + 1], 0}, {0, 0, v[i + 2]}});
+    }
+    return vortices;
+  }
+  for (const Value& point : source["points"].items()) {
+    const std::vector<Value> xy = point["position"].items();
+    vortices.push_back({{xy[0].real(), xy[1].real(), 0}, {0, 0, point["circulation"].real()}});
+  }
+  return vortices;
+}
+
+Vec3<double> in_plane(const Value& value) {
+  const auto [x, y, z] = value.vector3();
+  if (z != 0) value.fail(fmt::format("{} has z = {:g}; expected 0 in 2D", value.path(), z));
+  return {x, y, 0};
+}
+
+std::vector<Vec3<double>> read_probes(const Value& probes) {
+  std::vector<Vec3<double>> result;
+  if (probes.has("points")) {
+    for (const Value& point : probes["points"].items()) result.push_back(in_plane(point));
+    return result;
+  }
+  const std::vector<double> v = formats::read_numbers(probes["file"].file(), {"x", "y"}).values;
+  for (std::size_t i = 0; i < v.size(); i += 2) result.push_back({v[i], v[i + 1], 0});
+  return result;
+}
+
+void refuse_coincident(const std::vector<Particle<double>>& vortices, const Value& source) {
+  std::map<std::pair<double, double>, std::size_t> places;
+  for (std::size_t j = 0; j < vortices.size(); ++j) {
+    const auto [place, is_new] =
+        places.try_emplace({vortices[j].position.x, vortices[j].position.y}, j);
+    if (is_new) continue;
+    source.fail(fmt::format(
+        "point vortices {} and {} are at the same place; expected different places, or a "
+        "core_radius above 0",
+        place->second, j));
+  }
+}
+
+/// What point vortices conserve in still fluid, per unit density and depth.
+struct Invariants {
+  /// [m^3/s]
+  Vec3<double> impulse;
+  /// [m^4/s], about the origin.
+  double angular_impulse = 0;
+
+  template <class Real>
+  explicit Invariants(const std::vector<Particle<Real>>& vortices) {
+    for (const auto& [position, strength] : vortices) {
+      const Vec3<double> x = vec_cast<double>(position);
+      impulse += cross(x, vec_cast<double>(strength));
+      angular_impulse -= 0.5 * static_cast<double>(strength.z) * dot(x, x);
+    }
+  }
+};
+
+template <class Real>
+class PlanarJob final : public Job {
+ public:
+  PlanarJob(const PlanarCase& from, const JobContext& context)
+      : probes_(from.scene.probes),
+        simulation_(vortex::make_planar_simulation<Real>(
+            from.vortices, from.scene, context.processor, context.ranks, context.counters)),
+        first_(simulation_->state().particles) {}
+
+  void advance(std::span<const Lane> lanes) override {
+    simulation_->step(lanes.front().dt, lanes.front().step + 1);
+  }
+
+  std::optional<std::string> failure(int /*lane*/) override {
+    const std::optional<Index> broken = simulation_->first_broken_particle();
+    if (!broken) return std::nullopt;
+    return fmt::format("point vortex {} is not finite", *broken);
+  }
+
+  void report_constants(int /*lane*/, Report& report) override {
+    report.constant("vortices/circulation", "m^2/s", view_of(simulation_->state().circulations));
+    if (probes_.empty()) return;
+    std::vector<Vec3<Real>> positions(probes_.size());
+    std::ranges::transform(probes_, positions.begin(), vec_cast<Real, double>);
+    report.constant("probes/position", "m", view_of(positions));
+  }
+
+  void report_frame(int /*lane*/, Report& report) override {
+    const std::vector<Particle<Real>> vortices = simulation_->state().particles;
+    std::vector<Vec3<Real>> positions(vortices.size());
+    std::ranges::transform(vortices, positions.begin(), &Particle<Real>::position);
+    report.field("vortices/position", "m", view_of(positions));
+    if (report.wants("probes/velocity")) {
+      report.field("probes/velocity", "m/s", view_of(simulation_->probe_velocities()));
+    }
+    const Invariants now(vortices);
+    report.series("impulse", "m^3/s", view_of(now.impulse));
+    report.series("angular_impulse", "m^4/s", view_of(now.angular_impulse));
+  }
+
+  void report_metrics(int /*lane*/, Report& report) override {
+    const Invariants now(simulation_->state().particles);
+    report.count("vortices", simulation_->count());
+    report.metric("impulse", norm(now.impulse));
+    report.metric("impulse_change", norm(now.impulse - first_.impulse));
+    report.metric("angular_impulse_change", std::abs(now.angular_impulse - first_.angular_impulse));
+  }
+
+  void visit_state(int /*lane*/, State& state) override {
+    vortex::ParticleState<Real> held = simulation_->state();
+    state.visit("vortices", held.particles);
+    if (state.restoring()) simulation_->set_state(held);
+  }
+
+ private:
+  const std::vector<Vec3<double>>& probes_;
+  std::unique_ptr<vortex::ParticleSimulation<Real>> simulation_;
+  Invariants first_;
+};
+
+}  // namespace
+
+config::Key point_vortices_key() {
+  using namespace config;
+  Key position = vector3("position", "m", "Its x and y.");
+  position.length = 2;
+  return map("point_vortices", "Makes the case two-dimensional, with these in the x-y plane.",
+             {file("file", "A table with the columns x, y and circulation.").alternative(),
+              list_of(
+                  map("points", "The vortices themselves.",
+                      {position,
+                       real("circulation", "m^2/s", "Anticlockwise if positive.").or_default("1")}))
+                  .alternative()})
+      .optional();
+}
+
+std::unique_ptr<Case> read_planar_case(const Value& config, const CaseContext& context) {
+  refuse_unused_keys(config, {"point_vortices", "core_radius", "freestream", "probes"},
+                     "point_vortices");
+  auto result = std::make_unique<PlanarCase>();
+  const Value source = config["point_vortices"];
+  result->precision = context.precision;
+  result->vortices = read_vortices(source);
+  vortex::Scene& scene = result->scene;
+  scene.core_radius = config["core_radius"].real();
+  scene.freestream = in_plane(config["freestream"]);
+  if (config.has("probes")) scene.probes = read_probes(config["probes"]);
+  if (result->vortices.empty()) source.fail("point_vortices is empty; expected at least one");
+  if (scene.core_radius == 0) refuse_coincident(result->vortices, source);
+
+  const Index vortices = std::ssize(result->vortices);
+  const Index probes = std::ssize(scene.probes);
+  Outline& outline = result->outline;
+  outline.sets = {{.name = "vortices", .cell = "vertex", .points = {"position"}},
+                  {.name = "probes", .cell = "vertex", .points = {"position"}}};
+  outline.fields = {{"vortices/position", 3 * vortices}};
+  if (probes > 0) outline.fields.push_back({"probes/velocity", 3 * probes});
+  outline.max_ranks =
+      static_cast<int>(std::clamp<Index>((vortices + probes) / least_targets_per_rank, 1, 1 << 24));
+  return result;
+}
+
+std::unique_ptr<Job> start_planar(const PlanarCase& from, const JobContext& context) {
+  if (from.precision == Precision::float32)
+    return std::make_unique<PlanarJob<float>>(from, context);
+  return std::make_unique<PlanarJob<double>>(from, context);
+}
+
+}  // namespace lissom::kinds
