@@ -19,6 +19,11 @@ struct Rotation {
   }
 };
 
+template <class To, class From>
+Rotation<To> rotation_cast(const Rotation<From>& rotation) {
+  return {vec_cast<To>(rotation.x), vec_cast<To>(rotation.y), vec_cast<To>(rotation.z)};
+}
+
 /// Anticlockwise about `turn`, by its length [rad].
 Rotation<double> rotation_by(const Vec3<double>& turn);
 

@@ -1,0 +1,83 @@
+#include "formats/mesh_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "formats/csv_spelling.hpp"
+
+namespace lissom::formats {
+namespace {
+
+constexpr std::size_t max_words = 10'001;
+
+/// The bytes of the blank that `text` starts with, if any. Text from a web page has no-break
+/// spaces, and files that were joined have byte-order marks within.
+std::size_t blank_bytes(std::string_view text) {
+  if (static_cast<unsigned char>(text.front()) <= ' ') return 1;
+  if (text.starts_with("\u00A0")) return 2;
+  return text.starts_with("\uFEFF") ? 3 : 0;
+}
+
+}  // namespace
+
+bool MeshText::next() {
+  words_.clear();
+  while (!rest_.empty()) {
+    std::string_view line = rest_.substr(0, rest_.find('\n'));
+    rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
+    ++line_;
+    line = trim(line.substr(0, line.find('#')));
+    const bool continues = line.ends_with('\\');
+    if (continues) line.remove_suffix(1);
+    while (!line.empty()) {
+      std::size_t length = 0;
+      while (length < line.size() && blank_bytes(line.substr(length)) == 0) ++length;
+      if (length > 0) words_.push_back(line.substr(0, length));
+      if (words_.size() > max_words) refuse(fmt::format("has over {} values", max_words - 1));
+      line.remove_prefix(length > 0 ? length : blank_bytes(line));
+    }
+    // Only lists of numbers continue: a Windows folder ends in a backslash too.
+    if (!words_.empty() && !(continues && (has("v") || has("f")))) break;
+  }
+  return !words_.empty();
+}
+
+bool MeshText::has(std::string_view keyword, std::size_t place) const {
+  return place < words_.size() && words_[place].size() == keyword.size() &&
+         lower_case(words_[place]) == keyword;
+}
+
+Vec3<double> MeshText::point(std::size_t first) {
+  if (words_.size() < first + 3) {
+    refuse(fmt::format("a vertex has {}; expected x, y and z, with spaces between them",
+                       counted(std::ssize(words_) - static_cast<Index>(first), "value")));
+  }
+  return {coordinate(words_[first]), coordinate(words_[first + 1]), coordinate(words_[first + 2])};
+}
+
+double MeshText::coordinate(std::string_view word) {
+  const std::optional<double> value = parse_cell(word, spelling_);
+  if (!value || !std::isfinite(*value)) {
+    refuse(fmt::format("a coordinate is \"{}\"; expected a finite number", excerpt(word)));
+  }
+  if (const std::size_t mark = word.find_first_of(".,"); mark != std::string_view::npos) {
+    if (decimal_mark_ != 0 && decimal_mark_ != word[mark]) {
+      refuse(
+          fmt::format("a coordinate is \"{}\", but earlier ones have a {}; expected one decimal "
+                      "mark and no thousands separators",
+                      excerpt(word), decimal_mark_ == ',' ? "comma" : "point"));
+    }
+    decimal_mark_ = word[mark];
+  }
+  return *value;
+}
+
+void MeshText::refuse(std::string_view cause) const {
+  throw InputError(fmt::format("{}:{}: {}", path_.string(), line_, cause));
+}
+
+}  // namespace lissom::formats
