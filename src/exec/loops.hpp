@@ -47,6 +47,11 @@ void for_each_task(Host host, Index count, const Task& task) {
   for (Index i = 0; i < count; ++i) task(i);
 }
 
+template <class Task>
+void for_each_task(Device device, Index count, const Task& task) {
+  for_each(device, count, task);
+}
+
 /// The lowest i for which predicate(i) holds. The device needs one item of scratch.
 template <class Predicate>
 std::optional<Index> find_first(Host /*host*/, Index count, const Predicate& predicate,

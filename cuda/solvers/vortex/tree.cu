@@ -1,0 +1,61 @@
+#include "exec/loops.cuh"
+
+#include "exec/reduce.hpp"
+#include "solvers/vortex/tree/build.hpp"
+#include "solvers/vortex/tree/interact.hpp"
+#include "solvers/vortex/tree/lists.hpp"
+#include "solvers/vortex/tree/proxies.hpp"
+#include "solvers/vortex/tree/sample.hpp"
+
+namespace lissom {
+
+using vortex::Source;
+using namespace vortex::tree;
+
+template void launch_for_each(Index, const CountUp<Device>&);
+template void launch_for_each(Index, const FindCut<Device>&);
+
+template void launch_for_each(Index, const BoundLeaf<Source<float>, float, Device>&);
+template void launch_for_each(Index, const MakeKey<Source<float>, float, Device>&);
+template void launch_for_each(Index, const Reorder<Source<float>, Device>&);
+template void launch_for_each(Index, const BoundLeaf<Vec3<float>, float, Device>&);
+template void launch_for_each(Index, const MakeKey<Vec3<float>, float, Device>&);
+template void launch_for_each(Index, const Reorder<Vec3<float>, Device>&);
+template void launch_for_each(Index, const BoundParent<float, Device>&);
+template void launch_for_each(Index, const MakeCell<float, Device>&);
+template void launch_for_each(Index, const Walk<float, Device>&);
+template void launch_for_each(Index, const Sweep<float, Device>&);
+template void launch_for_each(Index, const PickSample<float, Device>&);
+template void launch_for_each(Index, const Unsort<float, Device>&);
+template void launch_for_each(Index, const ReduceGroups<SumSquares<float, Device>, Device>&);
+
+template void launch_for_each(Index, const BoundLeaf<Source<double>, double, Device>&);
+template void launch_for_each(Index, const MakeKey<Source<double>, double, Device>&);
+template void launch_for_each(Index, const Reorder<Source<double>, Device>&);
+template void launch_for_each(Index, const BoundLeaf<Vec3<double>, double, Device>&);
+template void launch_for_each(Index, const MakeKey<Vec3<double>, double, Device>&);
+template void launch_for_each(Index, const Reorder<Vec3<double>, Device>&);
+template void launch_for_each(Index, const BoundParent<double, Device>&);
+template void launch_for_each(Index, const MakeCell<double, Device>&);
+template void launch_for_each(Index, const Walk<double, Device>&);
+template void launch_for_each(Index, const Sweep<double, Device>&);
+template void launch_for_each(Index, const PickSample<double, Device>&);
+template void launch_for_each(Index, const Unsort<double, Device>&);
+template void launch_for_each(Index, const ReduceGroups<SumSquares<double, Device>, Device>&);
+
+template void launch_for_each(Index, const MakeTransfer<float, float, Device>&);
+template void launch_for_each(Index, const TakeMoments<float, float, Device>&);
+template void launch_for_each(Index, const AddSeries<float, float, Device>&);
+template void launch_for_each(Index, const Interact<float, float, Device>&);
+
+template void launch_for_each(Index, const MakeTransfer<double, float, Device>&);
+template void launch_for_each(Index, const TakeMoments<double, float, Device>&);
+template void launch_for_each(Index, const AddSeries<double, float, Device>&);
+template void launch_for_each(Index, const Interact<double, float, Device>&);
+
+template void launch_for_each(Index, const MakeTransfer<double, double, Device>&);
+template void launch_for_each(Index, const TakeMoments<double, double, Device>&);
+template void launch_for_each(Index, const AddSeries<double, double, Device>&);
+template void launch_for_each(Index, const Interact<double, double, Device>&);
+
+}  // namespace lissom

@@ -1,0 +1,74 @@
+#pragma once
+
+// Interpolation at the Chebyshev nodes of the first kind, and Gauss's rules for integration.
+
+#include <vector>
+
+#include "exec/buffer.hpp"
+#include "math/scalar.hpp"
+
+namespace lissom::vortex::tree {
+
+inline constexpr int most_gauss_points = 12;
+
+/// Within [-1, 1].
+std::vector<double> chebyshev_nodes(int order);
+/// Item i * order + a is the coefficient of T_a in the polynomial that is 1 at node i, and 0 at the
+/// other nodes.
+std::vector<double> cardinal_coefficients(int order);
+/// The rules of 1 to most_gauss_points points on [0, 1], as pairs of place and weight. The rule of
+/// m points starts at item m (m - 1).
+std::vector<double> gauss_rules();
+
+/// T_0(x), T_1(x) and so on.
+template <class Work>
+struct Chebyshev {
+  HOST_DEVICE explicit Chebyshev(Work x) : twice_x(2 * x), before(x) {}
+
+  HOST_DEVICE void advance() {
+    const Work next = fms(twice_x, value, before);
+    before = value;
+    value = next;
+  }
+
+  Work twice_x;
+  Work before;
+  Work value = 1;
+};
+
+template <class Work, class Space>
+struct Basis {
+  int order = 0;
+  Span<const Work, Space> nodes;
+  Span<const Work, Space> cardinals;
+  Span<const Work, Space> gauss;
+
+  /// Of one cell. That at the nodes i, j and k has the number (i * order + j) * order + k.
+  HOST_DEVICE int proxies() const { return order * order * order; }
+};
+
+template <class Work, class Space>
+class BasisTables {
+ public:
+  /// Valid until the next call.
+  Basis<Work, Space> of_order(int order) {
+    if (nodes_.size() != order) {
+      load(nodes_, chebyshev_nodes(order));
+      load(cardinals_, cardinal_coefficients(order));
+    }
+    if (gauss_.size() == 0) load(gauss_, gauss_rules());
+    return {order, nodes_.span(), cardinals_.span(), gauss_.span()};
+  }
+
+ private:
+  static void load(Buffer<Work, Space>& table, const std::vector<double>& values) {
+    table.renew(std::ssize(values));
+    table.upload(std::vector<Work>(values.begin(), values.end()));
+  }
+
+  Buffer<Work, Space> nodes_;
+  Buffer<Work, Space> cardinals_;
+  Buffer<Work, Space> gauss_;
+};
+
+}  // namespace lissom::vortex::tree

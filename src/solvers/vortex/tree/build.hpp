@@ -1,0 +1,249 @@
+#pragma once
+
+// Builds a tree by halving each cell at the median of its longest axis, one sort for each level.
+// Unlike an octree, it is as shallow for clustered or coincident items as for even ones.
+
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+#include "exec/algorithms.hpp"
+#include "exec/loops.hpp"
+#include "solvers/vortex/biot_savart.hpp"
+#include "solvers/vortex/tree/cell.hpp"
+
+namespace lissom::vortex::tree {
+
+/// Of ends, and of the lengths of segments along their longest axes. It starts empty.
+template <class Real>
+struct Bounds {
+  Vec3<Real> low{INFINITY, INFINITY, INFINITY};
+  Vec3<Real> high{-INFINITY, -INFINITY, -INFINITY};
+  Real shortest = INFINITY;
+  Real longest = 0;
+};
+
+template <class Real>
+HOST_DEVICE Vec3<Real> lowest(const Vec3<Real>& a, const Vec3<Real>& b) {
+  return {lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z)};
+}
+
+template <class Real>
+HOST_DEVICE Vec3<Real> highest(const Vec3<Real>& a, const Vec3<Real>& b) {
+  return {greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)};
+}
+
+template <class Real>
+HOST_DEVICE Real largest_part(const Vec3<Real>& v) {
+  return greater(v.x, greater(v.y, v.z));
+}
+
+template <class Real>
+HOST_DEVICE Bounds<Real> merged(const Bounds<Real>& a, const Bounds<Real>& b) {
+  return {lowest(a.low, b.low), highest(a.high, b.high), lesser(a.shortest, b.shortest),
+          greater(a.longest, b.longest)};
+}
+
+template <class Real>
+HOST_DEVICE Bounds<Real> bounds_of(const Vec3<Real>& point) {
+  return {point, point, 0, 0};
+}
+
+template <class Real>
+HOST_DEVICE Bounds<Real> bounds_of(const Source<Real>& source) {
+  const Vec3<Real> low = lowest(source.start, source.end);
+  const Vec3<Real> high = highest(source.start, source.end);
+  const Real length = largest_part(high - low);
+  return {low, high, length, length};
+}
+
+template <class Space>
+struct CountUp {
+  Span<Index, Space> order;
+
+  HOST_DEVICE void operator()(Index i) const { order[i] = i; }
+};
+
+/// Items that are not finite are left out, so that a broken target harms no other.
+template <class Item, class Real, class Space>
+struct BoundLeaf {
+  Layout layout;
+  Span<const Item, Space> items;
+  Span<Bounds<Real>, Space> bounds;
+
+  HOST_DEVICE void operator()(Index place) const {
+    Bounds<Real> all;
+    const Index last = layout.first_item(place + 1);
+    for (Index i = layout.first_item(place); i < last; ++i) {
+      const Bounds<Real> one = bounds_of(items[i]);
+      if (is_finite(one.high - one.low)) all = merged(all, one);
+    }
+    bounds[layout.leaves() + place] = all;
+  }
+};
+
+template <class Real, class Space>
+struct BoundParent {
+  Index first_cell = 0;
+  Span<Bounds<Real>, Space> bounds;
+
+  HOST_DEVICE void operator()(Index place) const {
+    const Index cell = first_cell + place;
+    bounds[cell] = merged(bounds[2 * cell], bounds[2 * cell + 1]);
+  }
+};
+
+/// Orders items by cell, then along the cell's longest axis. Where some segments are nearly as long
+/// as their cell it orders them by length, which gathers the long ones in a few leaves.
+template <class Item, class Real, class Space>
+struct MakeKey {
+  static constexpr int place_bits = 36;
+
+  Layout layout;
+  int level = 0;
+  Span<const Item, Space> items;
+  Span<const Bounds<Real>, Space> bounds;
+  Span<std::uint64_t, Space> keys;
+  Span<Index, Space> places;
+
+  /// From 0 to 1, or NaN.
+  HOST_DEVICE static Real place_in(const Bounds<Real>& all, const Bounds<Real>& one) {
+    const Vec3<Real> extent = all.high - all.low;
+    const Real widest = largest_part(extent);
+    const Real spread = all.longest - all.shortest;
+    if (2 * spread > widest) return (one.longest - all.shortest) / spread;
+    const Vec3<Real> twice = (one.low - all.low) + (one.high - all.low);
+    if (extent.x == widest) return twice.x / (2 * widest);
+    return (extent.y == widest ? twice.y : twice.z) / (2 * widest);
+  }
+
+  HOST_DEVICE void operator()(Index i) const {
+    constexpr auto steps = static_cast<double>((Index{1} << place_bits) - 1);
+    const Index cell = layout.cell_of(i, level);
+    const double place = place_in(bounds[cell], bounds_of(items[i]));
+    const auto step = static_cast<Index>(place > 0 ? lesser(place, 1.0) * steps : 0);
+    keys[i] = static_cast<std::uint64_t>((cell << place_bits) + step);
+    places[i] = i;
+  }
+};
+
+template <class Item, class Space>
+struct Reorder {
+  Span<const Index, Space> places;
+  Span<const Item, Space> items;
+  Span<const Index, Space> order;
+  Span<Item, Space> new_items;
+  Span<Index, Space> new_order;
+
+  HOST_DEVICE void operator()(Index i) const {
+    new_items[i] = items[places[i]];
+    new_order[i] = order[places[i]];
+  }
+};
+
+template <class Real, class Space>
+struct MakeCell {
+  Layout layout;
+  Real core = 0;
+  Span<const Bounds<Real>, Space> bounds;
+  Span<Cell<Real>, Space> cells;
+
+  HOST_DEVICE void operator()(Index i) const {
+    const Index number = i + 1;
+    const Bounds<Real>& box = bounds[number];
+    Cell<Real> cell;
+    cell.center = Real(0.5) * (box.low + box.high);
+    cell.half = highest(box.high - cell.center, cell.center - box.low);
+    const Real most = largest_part(cell.half);
+    if (most > 0) {
+      const Vec3<Real> h = cell.half / most;
+      cell.size = most * sqrt(norm(Vec3<Real>{h.x * h.x, h.y * h.y, h.z * h.z}));
+    }
+    cell.scale = 1 / sqrt(cell.size * cell.size + core * core);
+    Range below{number, number + 1};
+    while (below.first < layout.leaves()) below = {2 * below.first, 2 * below.last};
+    cell.items = {layout.first_item(below.first - layout.leaves()),
+                  layout.first_item(below.last - layout.leaves())};
+    cells[number] = cell;
+  }
+};
+
+/// `Item` is Source<Real> or Vec3<Real>.
+template <class Item, class Real, class Space>
+class Tree {
+ public:
+  /// There must be an item. Leaves get between half of `most_in_leaf` and all, give or take a
+  /// block.
+  void build(Space space, Span<const Item, Space> items, Index most_in_leaf, Real core,
+             Scratch<Space>& scratch) {
+    const Index count = items.size();
+    layout_ = {.items = count, .depth = depth_for(count, most_in_leaf)};
+    bounds_.renew(layout_.cells());
+    copy_items(items, items_.renew(count));
+    for_each(space, count, CountUp<Space>{order_.renew(count)});
+    for (int level = 0; level < layout_.depth; ++level) {
+      bound(space, level);
+      halve(space, level, scratch);
+    }
+    bound(space, 0);
+    for_each(space, layout_.cells() - 1,
+             MakeCell<Real, Space>{layout_, core, bounds_.span(), cells_.renew(layout_.cells())});
+  }
+
+  /// Drops the lowest levels, if leaves may be larger than they are.
+  void coarsen(Index most_in_leaf) {
+    layout_.depth = lesser(layout_.depth, depth_for(layout_.items, most_in_leaf));
+    cells_.resize(layout_.cells());
+  }
+
+  const Layout& layout() const { return layout_; }
+  Span<const Cell<Real>, Space> cells() const { return cells_.span(); }
+  /// Sorted by leaf.
+  Span<const Item, Space> items() const { return items_.span(); }
+  /// Where each sorted item was at first.
+  Span<const Index, Space> order() const { return order_.span(); }
+
+ private:
+  static int depth_for(Index items, Index most_in_leaf) {
+    int depth = 0;
+    while ((items >> depth) > most_in_leaf) ++depth;
+    return depth;
+  }
+
+  /// From the leaves up to `top_level`, for the present order of the items.
+  void bound(Space space, int top_level) {
+    for_each_task(space, layout_.leaves(),
+                  BoundLeaf<Item, Real, Space>{layout_, items_.span(), bounds_.span()});
+    for (int level = layout_.depth - 1; level >= top_level; --level) {
+      const Index count = Index{1} << level;
+      for_each(space, count, BoundParent<Real, Space>{count, bounds_.span()});
+    }
+  }
+
+  void halve(Space space, int level, Scratch<Space>& scratch) {
+    const Index count = layout_.items;
+    for_each(space, count,
+             MakeKey<Item, Real, Space>{layout_, level, items_.span(), bounds_.span(),
+                                        keys_.renew(count), places_.renew(count)});
+    sort_by_key(space, keys_.span(), places_.span(), scratch);
+    for_each(space, count,
+             Reorder<Item, Space>{places_.span(), items_.span(), order_.span(),
+                                  new_items_.renew(count), new_order_.renew(count)});
+    std::swap(items_, new_items_);
+    std::swap(order_, new_order_);
+  }
+
+  Layout layout_;
+  Buffer<Cell<Real>, Space> cells_;
+  Buffer<Item, Space> items_;
+  Buffer<Index, Space> order_;
+
+  // Scratch.
+  Buffer<Bounds<Real>, Space> bounds_;
+  Buffer<std::uint64_t, Space> keys_;
+  Buffer<Index, Space> places_;
+  Buffer<Item, Space> new_items_;
+  Buffer<Index, Space> new_order_;
+};
+
+}  // namespace lissom::vortex::tree

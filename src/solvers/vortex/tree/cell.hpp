@@ -1,0 +1,74 @@
+#pragma once
+
+// A balanced binary tree over sorted items. Cell 1 is the root, and cell c has the children 2c and
+// 2c + 1, so the counts alone decide which items a cell holds.
+
+#include "base/index.hpp"
+#include "math/vec3.hpp"
+
+namespace lissom::vortex::tree {
+
+template <class T>
+HOST_DEVICE T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+HOST_DEVICE T greater(T a, T b) {
+  return b > a ? b : a;
+}
+
+template <class T>
+HOST_DEVICE T along(const Vec3<T>& v, int axis) {
+  if (axis == 0) return v.x;
+  return axis == 1 ? v.y : v.z;
+}
+
+struct Range {
+  Index first = 0;
+  Index last = 0;
+
+  HOST_DEVICE Index size() const { return last - first; }
+  HOST_DEVICE bool overlaps(const Range& other) const {
+    return first < other.last && other.first < last;
+  }
+};
+
+struct Layout {
+  /// Cells hold whole blocks of this many items, which keeps SIMD lanes full.
+  static constexpr Index block = 8;
+
+  Index items = 0;
+  /// The level of the leaves. The root's is 0.
+  int depth = 0;
+
+  /// Also the number of the first leaf.
+  HOST_DEVICE Index leaves() const { return Index{1} << depth; }
+  /// With the unused cell 0.
+  HOST_DEVICE Index cells() const { return 2 * leaves(); }
+  HOST_DEVICE Index blocks() const { return (items + block - 1) / block; }
+  HOST_DEVICE Index most_in_leaf() const { return ((blocks() + leaves() - 1) >> depth) * block; }
+
+  /// The first item of the leaf at `place` among the leaves.
+  HOST_DEVICE Index first_item(Index place) const {
+    return lesser(((place * blocks()) >> depth) * block, items);
+  }
+
+  HOST_DEVICE Index cell_of(Index item, int level) const {
+    return (Index{1} << level) + (((item / block + 1) << level) - 1) / blocks();
+  }
+};
+
+/// A box that encloses its items, and both ends of its segments.
+template <class Real>
+struct Cell {
+  Vec3<Real> center;
+  Vec3<Real> half;
+  /// The 4-norm of `half`: the longest axis rules the error of interpolation, but the others add.
+  Real size = 0;
+  /// 1 / sqrt(size^2 + core^2), which brings lengths near 1 whatever their unit.
+  Real scale = 0;
+  Range items;
+};
+
+}  // namespace lissom::vortex::tree

@@ -1,0 +1,218 @@
+#pragma once
+
+// The walk over pairs of cells, which decides how each cell of sources acts on each of targets.
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "exec/algorithms.hpp"
+#include "exec/loops.hpp"
+#include "solvers/vortex/tree/cell.hpp"
+
+namespace lissom::vortex::tree {
+
+enum class Action : std::uint8_t {
+  segments_on_targets,
+  proxies_on_targets,
+  segments_on_proxies,
+  proxies_on_proxies,
+  /// Left to the children of the target cell.
+  split_targets,
+  /// Never listed.
+  split_sources,
+};
+
+/// A cell of sources, and what a cell of targets does with it.
+class Entry {
+ public:
+  HOST_DEVICE Entry(Index cell, Action action)
+      : bits_(static_cast<std::uint32_t>(cell * 8 + static_cast<Index>(action))) {}
+
+  HOST_DEVICE Index cell() const { return bits_ / 8; }
+  HOST_DEVICE Action action() const { return static_cast<Action>(bits_ % 8); }
+
+ private:
+  std::uint32_t bits_;
+};
+
+template <class Real>
+struct Rule {
+  Real opening = 0;
+  Real core = 0;
+  Index proxies = 0;
+  /// Relative times of one source at one point.
+  Index segment_cost = 0;
+  Index proxy_cost = 0;
+
+  /// Whether the kernel is smooth across `cell`, seen from anywhere in `other`. The core counts as
+  /// distance, so a cell much smaller than the core is smooth even to itself. So is a cell with no
+  /// finite item, which then costs little.
+  HOST_DEVICE bool is_smooth(const Cell<Real>& cell, const Cell<Real>& other) const {
+    const Vec3<Real> apart = cell.center - other.center;
+    const Vec3<Real> gap{greater(std::fabs(apart.x) - other.half.x, Real(0)),
+                         greater(std::fabs(apart.y) - other.half.y, Real(0)),
+                         greater(std::fabs(apart.z) - other.half.z, Real(0))};
+    return !(cell.size * cell.size > opening * opening * dot_plus(gap, gap, core * core));
+  }
+
+  HOST_DEVICE Index cost(Action action, const Cell<Real>& targets,
+                         const Cell<Real>& sources) const {
+    if (action == Action::split_targets) return 0;
+    const bool on_proxies = action >= Action::segments_on_proxies;
+    const bool by_proxies =
+        action == Action::proxies_on_targets || action == Action::proxies_on_proxies;
+    return (on_proxies ? proxies : targets.items.size()) *
+           (by_proxies ? proxies * proxy_cost : sources.items.size() * segment_cost);
+  }
+
+  /// The cost is a product, so the cheapest of the four ways takes the cheaper form of each side.
+  HOST_DEVICE Action choose(const Cell<Real>& targets, bool target_leaf, const Cell<Real>& sources,
+                            bool source_leaf) const {
+    const bool smooth_targets = is_smooth(targets, sources);
+    const bool smooth_sources = is_smooth(sources, targets);
+    if (!smooth_sources && !source_leaf &&
+        (target_leaf || smooth_targets || sources.size > targets.size)) {
+      return Action::split_sources;
+    }
+    const bool by_proxies =
+        smooth_sources && proxies * proxy_cost < sources.items.size() * segment_cost;
+    if (smooth_targets && proxies < targets.items.size()) {
+      return by_proxies ? Action::proxies_on_proxies : Action::segments_on_proxies;
+    }
+    if (!target_leaf) return Action::split_targets;
+    return by_proxies ? Action::proxies_on_targets : Action::segments_on_targets;
+  }
+};
+
+/// For each target cell of one level, walks down from the source cells that its parent left to it.
+/// A first pass counts the entries, and a second writes them.
+template <class Real, class Space>
+struct Walk {
+  Rule<Real> rule;
+  Span<const Cell<Real>, Space> targets;
+  Span<const Cell<Real>, Space> sources;
+  Index first_cell = 0;
+  /// Of this level, or -1 to count.
+  Index first_entry = -1;
+  /// By place in the level: counts, then their scan.
+  Span<Index, Space> starts;
+  Span<Entry, Space> entries;
+  Span<Range, Space> lists;
+  /// By cell: that of its list, and half of its parent's.
+  Span<Index, Space> costs;
+
+  HOST_DEVICE void operator()(Index place) const {
+    const Index cell = first_cell + place;
+    const Cell<Real> target = targets[cell];
+    const bool is_leaf = 2 * cell >= targets.size();
+    const bool writes = first_entry >= 0;
+    const Index first = writes ? first_entry + starts[place] : 0;
+    Index next = first;
+    Index cost = 0;
+
+    const Range inherited = cell == 1 ? Range{0, 1} : lists[cell / 2];
+    for (Index e = inherited.first; e < inherited.last; ++e) {
+      const Entry top = cell == 1 ? Entry(1, Action::split_targets) : entries[e];
+      if (top.action() != Action::split_targets) continue;
+      for (Index s = top.cell(); s != 0;) {
+        const Action action = rule.choose(target, is_leaf, sources[s], 2 * s >= sources.size());
+        if (action == Action::split_sources) {
+          s *= 2;
+          continue;
+        }
+        if (writes) entries[next] = Entry(s, action);
+        ++next;
+        cost += rule.cost(action, target, sources[s]);
+        while (s != top.cell() && s % 2 == 1) s /= 2;
+        s = s == top.cell() ? 0 : s + 1;
+      }
+    }
+
+    if (writes) {
+      lists[cell] = {first, next};
+      costs[cell] = cost + (cell == 1 ? 0 : costs[cell / 2] / 2);
+    } else {
+      starts[place] = next;
+    }
+  }
+};
+
+/// Where one rank's share of the sorted targets begins.
+struct Cut {
+  Index item = 0;
+  /// Of all earlier shares.
+  Index cost = 0;
+};
+
+template <class Space>
+struct FindCut {
+  Layout layout;
+  /// By place among the leaves.
+  Span<const Index, Space> costs_before;
+  Index total = 0;
+  Span<Cut, Space> cuts;
+
+  HOST_DEVICE void operator()(Index rank) const {
+    const Index ranks = cuts.size() - 1;
+    const Index wanted = total / ranks * rank;
+    Range places{rank == ranks ? layout.leaves() : 0, layout.leaves()};
+    while (places.size() > 0) {
+      const Index middle = places.first + places.size() / 2;
+      places = costs_before[middle] < wanted ? Range{middle + 1, places.last}
+                                             : Range{places.first, middle};
+    }
+    cuts[rank] = {layout.first_item(places.first),
+                  places.first < layout.leaves() ? costs_before[places.first] : total};
+  }
+};
+
+template <class Real, class Space>
+class Lists {
+ public:
+  using Cells = Span<const Cell<Real>, Space>;
+
+  /// Where each rank's share begins and the last ends, for shares of whole leaves and near equal
+  /// cost. None if that takes more than `most_entries`.
+  std::optional<std::vector<Cut>> build(Space space, const Rule<Real>& rule, const Layout& layout,
+                                        Cells targets, Cells sources, Index most_entries, int ranks,
+                                        Scratch<Space>& scratch) {
+    Walk<Real, Space> walk;
+    walk.rule = rule;
+    walk.targets = targets;
+    walk.sources = sources;
+    walk.entries = entries_.renew(0);
+    walk.lists = lists_.renew(layout.cells());
+    walk.costs = costs_.renew(layout.cells());
+    for (Index count = 1; count <= layout.leaves(); count *= 2) {
+      walk.first_cell = count;
+      walk.first_entry = -1;
+      walk.starts = starts_.renew(count);
+      for_each_task(space, count, walk);
+      walk.first_entry = entries_.size();
+      const Index entries = entries_.size() + exclusive_scan(space, walk.starts, scratch);
+      if (entries > most_entries) return std::nullopt;
+      entries_.resize(entries);
+      walk.entries = entries_.span();
+      for_each_task(space, count, walk);
+    }
+    const Span<Index, Space> leaf_costs = walk.costs.subspan(layout.leaves(), layout.leaves());
+    const Index total = exclusive_scan(space, leaf_costs, scratch);
+    for_each(space, ranks + 1, FindCut<Space>{layout, leaf_costs, total, cuts_.renew(ranks + 1)});
+    return cuts_.download();
+  }
+
+  Span<const Entry, Space> entries() const { return entries_.span(); }
+  /// By target cell.
+  Span<const Range, Space> lists() const { return lists_.span(); }
+
+ private:
+  Buffer<Entry, Space> entries_;
+  Buffer<Range, Space> lists_;
+  Buffer<Index, Space> starts_;
+  Buffer<Index, Space> costs_;
+  Buffer<Cut, Space> cuts_;
+};
+
+}  // namespace lissom::vortex::tree

@@ -1,0 +1,43 @@
+#include "solvers/vortex/tree/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lissom::vortex::tree {
+
+namespace {
+
+// A fit to sums over 50,000 random segments in a cube, for orders 3 to 6:
+// error = error_factor * (opening / opening_of_no_gain)^order.
+constexpr double error_factor = 0.8;
+constexpr double opening_of_no_gain = 2.75;
+
+/// A given error is cheapest near this opening. Cells almost touch beyond the widest.
+constexpr double best_opening = 0.46;
+constexpr double widest_opening = 0.55;
+constexpr int lowest_order = 3;
+constexpr int highest_order = 12;
+
+/// Proxies in single precision add an error of a few times 1e-7.
+constexpr double least_aim_in_single = 2e-6;
+
+}  // namespace
+
+Plan plan_for(double aim) {
+  const double gain = aim / error_factor;
+  const double order = std::log(gain) / std::log(best_opening / opening_of_no_gain);
+  Plan plan;
+  plan.order = static_cast<int>(std::clamp<double>(std::round(order), lowest_order, highest_order));
+  plan.opening = std::min(opening_of_no_gain * std::pow(gain, 1.0 / plan.order), widest_opening);
+  plan.quadrature_error = aim / 2;
+  plan.single = aim >= least_aim_in_single;
+  plan.most_in_leaf = std::max<Index>(64, plan.single ? plan.proxies() * 3 / 4 : plan.proxies());
+  return plan;
+}
+
+bool repays(const Plan& plan, Index sources, Index targets) {
+  const Index pairs_per_item = 600 + 4 * plan.proxies();
+  return sources * targets > pairs_per_item * (sources + targets);
+}
+
+}  // namespace lissom::vortex::tree

@@ -1,0 +1,186 @@
+#include "solvers/vortex/tree/tree_sum.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <type_traits>
+#include <vector>
+
+#include "exec/phase.hpp"
+#include "exec/reduce.hpp"
+#include "solvers/vortex/tree/interact.hpp"
+#include "solvers/vortex/tree/sample.hpp"
+
+namespace lissom::vortex::tree {
+namespace {
+
+constexpr PhaseName tree_phase{.name = "vortex.tree", .unit = "items"};
+constexpr PhaseName proxies_phase{.name = "vortex.proxies", .unit = "items"};
+constexpr PhaseName sum_phase{.name = "vortex.sum", .unit = "pairs"};
+constexpr PhaseName check_phase{.name = "vortex.check", .unit = "pairs"};
+
+constexpr Index most_samples = 256;
+
+/// Shares of the tolerance. What is not accepted is room for the chance of the sample.
+constexpr double aimed_share = 0.35;
+constexpr double accepted_share = 0.6;
+constexpr int most_attempts = 4;
+constexpr double least_aim = 1e-12;
+
+/// Several times what even clouds need. It bounds the memory when segments span the whole cloud.
+constexpr Index most_entries_per_item = 64;
+
+/// The costs are half cycles of a core with AVX2, where square roots and divisions set the pace.
+template <class Real>
+Rule<Real> rule_of(const Plan& plan, Real core) {
+  constexpr bool single = std::is_same_v<Real, float>;
+  return {.opening = static_cast<Real>(plan.opening),
+          .core = core,
+          .proxies = plan.proxies(),
+          .segment_cost = single ? 4 : 11,
+          .proxy_cost = single || plan.single ? 2 : 7};
+}
+
+}  // namespace
+
+template <class Real, class Space>
+TreeSum<Real, Space>::TreeSum(Space space, Communicator& ranks, Counters& counters)
+    : space_(space),
+      ranks_(ranks),
+      counters_(counters),
+      exchange_(space, ranks, counters),
+      single_passes_(space),
+      full_passes_(space) {}
+
+template <class Real, class Space>
+std::optional<double> TreeSum<Real, Space>::evaluate(const Summation& summation,
+                                                     const DirectSum<Real, Space>& sum) {
+  const Index sources = sum.sources.size();
+  const Index targets = sum.targets.size();
+  if (sources == 0 || targets == 0) return std::nullopt;
+  const double wanted = aimed_share * summation.tolerance;
+  double aim = wanted;
+  for (int attempts = 0; attempts < most_attempts; ++attempts) {
+    const Plan plan = plan_for(aim);
+    if (summation.method == Summation::Method::automatic && !repays(plan, sources, targets)) break;
+    if (attempts == 0) {
+      run_phase(space_, counters_, tree_phase, sources + targets, [&] {
+        sources_.build(space_, sum.sources, plan.most_in_leaf, sum.core, scratch_);
+        targets_.build(space_, sum.targets, plan.most_in_leaf, sum.core, scratch_);
+      });
+      sum_samples(sum);
+    }
+    if (!attempt(plan, sum.core)) break;
+    const double error = sampled_error();
+    if (error <= accepted_share * summation.tolerance) {
+      run_phase(space_, counters_, tree_phase, 0, [&] {
+        for_each(
+            space_, targets,
+            Unsort<Real, Space>{targets_.order(), induced_.span(), sum.freestream, sum.velocities});
+      });
+      return error;
+    }
+    // Errors fall in steps as cells change sides, so aim lower than the ratio suggests.
+    aim = std::isfinite(error) ? std::max(aim * wanted / error / 3, least_aim) : least_aim;
+  }
+  return std::nullopt;
+}
+
+template <class Real, class Space>
+bool TreeSum<Real, Space>::attempt(const Plan& plan, Real core) {
+  const Index items = sources_.items().size() + targets_.items().size();
+  const Rule<Real> rule = rule_of(plan, core);
+  sources_.coarsen(plan.most_in_leaf);
+  targets_.coarsen(plan.most_in_leaf);
+  std::optional<std::vector<Cut>> cuts;
+  run_phase(space_, counters_, tree_phase, 0, [&] {
+    cuts = lists_.build(space_, rule, targets_.layout(), targets_.cells(), sources_.cells(),
+                        most_entries_per_item * items, ranks_.size(), scratch_);
+  });
+  if (!cuts) return false;
+
+  const Cut first = (*cuts)[ranks_.rank()];
+  const Cut last = (*cuts)[ranks_.rank() + 1];
+  const Index pairs = (last.cost - first.cost) / rule.segment_cost;
+  induced_.renew(targets_.items().size());
+  if (plan.single) {
+    induce(single_passes_, plan, core, {first.item, last.item}, pairs);
+  } else {
+    induce(full_passes_, plan, core, {first.item, last.item}, pairs);
+  }
+  std::vector<Index> offsets(cuts->size());
+  std::ranges::transform(*cuts, offsets.begin(), &Cut::item);
+  exchange_.gather(induced_.span(), offsets);
+  return true;
+}
+
+template <class Real, class Space>
+template <class Work>
+void TreeSum<Real, Space>::induce(Passes<Real, Work, Space>& passes, const Plan& plan, Real core,
+                                  Range share, Index pairs) {
+  const Layout& layout = targets_.layout();
+  run_phase(space_, counters_, proxies_phase, sources_.items().size(),
+            [&] { passes.go_up(plan, sources_, core, layout.cells()); });
+
+  Interact<Real, Work, Space> interact{.on_proxies = true,
+                                       .first_cell = 1,
+                                       .share = share,
+                                       .slots = plan.proxies(),
+                                       .core = core,
+                                       .basis = passes.basis(),
+                                       .entries = lists_.entries(),
+                                       .lists = lists_.lists(),
+                                       .source_cells = sources_.cells(),
+                                       .sources = sources_.items(),
+                                       .strengths = passes.strengths(),
+                                       .target_cells = targets_.cells(),
+                                       .targets = targets_.items(),
+                                       .proxy_velocities = passes.velocities(),
+                                       .velocities = induced_.span()};
+  run_phase(space_, counters_, sum_phase, pairs, [&] {
+    tree::evaluate(space_, interact);
+    interact.on_proxies = false;
+    interact.first_cell = layout.leaves();
+    interact.slots = layout.most_in_leaf();
+    tree::evaluate(space_, interact);
+  });
+
+  run_phase(space_, counters_, proxies_phase, share.size(),
+            [&] { passes.go_down(targets_, share, induced_.span()); });
+}
+
+template <class Real, class Space>
+void TreeSum<Real, Space>::sum_samples(const DirectSum<Real, Space>& sum) {
+  const Index samples = std::min(most_samples, sum.targets.size());
+  const std::vector<Index> offsets = even_shares(samples, ranks_.size());
+  const Index first = offsets[ranks_.rank()];
+  const Index count = offsets[ranks_.rank() + 1] - first;
+  DirectSum<Real, Space> check = sum;
+  check.targets = samples_.renew(samples).subspan(first, count);
+  check.velocities = exact_.renew(samples).subspan(first, count);
+  check.freestream = {};
+  run_phase(space_, counters_, check_phase, count * sum.sources.size(), [&] {
+    for_each(space_, samples, PickSample<Real, Space>{targets_.items(), samples_.span()});
+    vortex::evaluate(space_, check);
+  });
+  exchange_.gather(exact_.span(), offsets);
+}
+
+template <class Real, class Space>
+double TreeSum<Real, Space>::sampled_error() {
+  const Index targets = induced_.size();
+  Squares squares;
+  run_phase(space_, counters_, check_phase, 0, [&] {
+    squares =
+        reduce(space_, targets, SumSquares<Real, Space>{induced_.span(), exact_.span()}, scratch_);
+  });
+  if (squares.error == 0) return 0;
+  return std::sqrt(squares.error / static_cast<double>(exact_.size()) /
+                   (squares.velocity / static_cast<double>(targets)));
+}
+
+template class TreeSum<float, Host>;
+template class TreeSum<double, Host>;
+template class TreeSum<float, Device>;
+template class TreeSum<double, Device>;
+
+}  // namespace lissom::vortex::tree

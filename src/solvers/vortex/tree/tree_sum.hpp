@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "comm/communicator.hpp"
+#include "solvers/vortex/direct_sum.hpp"
+#include "solvers/vortex/exchange.hpp"
+#include "solvers/vortex/summation.hpp"
+#include "solvers/vortex/tree/lists.hpp"
+#include "solvers/vortex/tree/passes.hpp"
+
+namespace lissom::vortex::tree {
+
+/// The dual-tree sum that docs/vortex-summation.md describes. It keeps only memory between calls.
+template <class Real, class Space>
+class TreeSum {
+ public:
+  TreeSum(Space space, Communicator& ranks, Counters& counters);
+
+  /// Collective. Approximates `sum` within the tolerance, and returns the sampled relative error.
+  /// Returns nothing, and leaves the velocities alone, where the direct sum is needed or faster.
+  std::optional<double> evaluate(const Summation& summation, const DirectSum<Real, Space>& sum);
+
+ private:
+  void sum_samples(const DirectSum<Real, Space>& sum);
+  /// Fills induced_, unless nearly all cells are too close to interpolate.
+  bool attempt(const Plan& plan, Real core);
+  /// Fills this rank's share of induced_.
+  template <class Work>
+  void induce(Passes<Real, Work, Space>& passes, const Plan& plan, Real core, Range share,
+              Index pairs);
+  double sampled_error();
+
+  Space space_;
+  Communicator& ranks_;
+  Counters& counters_;
+  Exchange<Space> exchange_;
+  Scratch<Space> scratch_;
+  Tree<Source<Real>, Real, Space> sources_;
+  Tree<Vec3<Real>, Real, Space> targets_;
+  Lists<Real, Space> lists_;
+  Passes<Real, float, Space> single_passes_;
+  Passes<Real, Real, Space> full_passes_;
+  /// By sorted target.
+  Buffer<Vec3<Real>, Space> induced_;
+  Buffer<Vec3<Real>, Space> samples_;
+  Buffer<Vec3<Real>, Space> exact_;
+};
+
+}  // namespace lissom::vortex::tree
