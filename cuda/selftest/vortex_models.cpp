@@ -1,0 +1,141 @@
+#include "selftest/vortex_models.hpp"
+
+#include <limits>
+#include <memory>
+#include <random>
+
+#include "exec/algorithms.hpp"
+#include "exec/loops.hpp"
+#include "solvers/vortex/particles/functors.hpp"
+#include "solvers/vortex/particles/pair_sum.hpp"
+#include "solvers/vortex/planar/point_vortex.hpp"
+
+namespace lissom::selftest {
+namespace {
+
+using namespace vortex;
+
+/// Random particles in a cube, and room for results.
+template <class Real, class Space>
+struct Swarm {
+  explicit Swarm(Index count)
+      : particles(count),
+        results(count),
+        slopes(count),
+        circulations(count),
+        kept(count),
+        places(count) {
+    std::mt19937_64 random(1);  // NOLINT(cert-msc*): every run checks the same particles.
+    std::uniform_real_distribution<Real> uniform(-1, 1);
+    const auto point = [&] {
+      return Vec3<Real>{uniform(random), uniform(random), uniform(random)};
+    };
+    std::vector<Particle<Real>> values(count);
+    std::vector<Real> sizes(count);
+    for (Index i = 0; i < count; ++i) {
+      values[i] = {point(), point()};
+      sizes[i] = uniform(random);
+    }
+    particles.upload(values);
+    circulations.upload(sizes);
+  }
+
+  /// For a loop that moves this many arrays of particles.
+  Work traffic(int arrays) const {
+    return {.bytes = static_cast<double>(arrays * particles.size() * sizeof(Particle<Real>))};
+  }
+
+  Buffer<Particle<Real>, Space> particles;
+  Buffer<Particle<Real>, Space> results;
+  Buffer<Particle<Real>, Space> slopes;
+  Buffer<Real, Space> circulations;
+  Buffer<Real, Space> kept;
+  Buffer<Index, Space> places;
+  Scratch<Space> scratch;
+};
+
+template <class Law, class Real, class Space>
+Trial pair_sum(Space space, Index count, Index flops_per_pair) {
+  const auto s = std::make_shared<Swarm<Real, Space>>(count);
+  const auto run = [=] {
+    evaluate(
+        space,
+        PairSum<Law, Real, Space>{
+            s->particles.span(), s->particles.span(), s->results.span(), {1, 2, 3}, Real(0.0025)});
+  };
+  run();
+  return {bytes_of(s->results.download()),
+          arithmetic<Real>(static_cast<double>(flops_per_pair * count * count)), run};
+}
+
+template <class Real, class Space>
+Trial advance(Space space, Index count) {
+  const auto s = std::make_shared<Swarm<Real, Space>>(count);
+  const auto run = [=](int stage) {
+    for_each(space, count,
+             AdvanceParticle<Real, Space>{s->particles.span(), s->particles.span(),
+                                          s->slopes.span(), s->results.span(), Real(0.01), stage});
+  };
+  for (int stage = 0; stage < rk4_stages; ++stage) run(stage);
+  return {bytes_of(s->results.download()), s->traffic(3), [=] { run(0); }};
+}
+
+/// Every loop that follows RK4 in a step, then the search for a broken particle.
+template <class Real, class Space>
+Trial renew(Space space, Index count) {
+  const auto s = std::make_shared<Swarm<Real, Space>>(count);
+  const Region ball{.shape = Region::Shape::ball, .center = {}, .frame = {}, .half = {1, 1, 1}};
+  const auto run = [=] {
+    const Index third = count / 3;
+    const auto particles = s->particles.span();
+    const auto circulations = s->circulations.span();
+    for_each(space, third,
+             EmitParticle<Real, Space>{{ball, third, 0.1, 0.5, {}}, 1, particles, circulations});
+    for_each(space, third,
+             EmitMarker<Real, Space>{{ball, third, {}}, 2, particles.subspan(third, third)});
+    for_each(space, count, DecayParticle<Real, Space>{particles, circulations, Real(0.999)});
+    for_each(space, count,
+             MarkSurvivor<Real, Space>{particles, circulations, s->places.span(), Real(0.1), true,
+                                       ball});
+    const Index left = exclusive_scan(space, s->places.span(), s->scratch);
+    for_each(space, count,
+             MoveSurvivor<Real, Space>{particles, circulations, s->places.span(),
+                                       s->results.renew(left), s->kept.renew(left)});
+  };
+  run();
+  std::vector<Particle<Real>> output = s->results.download();
+  std::vector<Particle<Real>> broken = output;
+  broken[broken.size() / 2].strength.y = std::numeric_limits<Real>::infinity();
+  s->results.upload(broken);
+  const auto first = find_first(space, s->results.size(),
+                                IsBrokenParticle<Real, Space>{s->results.span()}, s->places.span());
+  output.push_back({{static_cast<Real>(first.value_or(-1)), s->kept.download().back(), 0}, {}});
+  return {bytes_of(output), s->traffic(6), run};
+}
+
+template <class Real>
+void check_in(Suite& suite) {
+  // Sizes that fill no warp, tile or block.
+  const Index for_pairs = suite.size(20'011, 601);
+  const Index large = suite.size(2'000'003, 601);
+  // A square root or a division counts as one operation, and costs many more.
+  suite.check(with_precision<Real>("particles: sum, stretching"),
+              [&](auto on) { return pair_sum<Stretching, Real>(on, for_pairs, 56); });
+  suite.check(with_precision<Real>("particles: sum, velocity"),
+              [&](auto on) { return pair_sum<Advection, Real>(on, for_pairs, 27); });
+  suite.check(with_precision<Real>("particles: sum in 2D"),
+              [&](auto on) { return pair_sum<PointVortex, Real>(on, for_pairs, 13); });
+  suite.check(with_precision<Real>("particles: advance"),
+              [&](auto on) { return advance<Real>(on, large); });
+  suite.check(with_precision<Real>("particles: emit, decay, delete"),
+              [&](auto on) { return renew<Real>(on, large); });
+}
+
+}  // namespace
+
+void check_vortex_models(Suite& suite) {
+  check_in<float>(suite);
+  check_in<double>(suite);
+}
+
+}  // namespace lissom::selftest
