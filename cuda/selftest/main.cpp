@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::array solvers{
     check_vortex,
+    check_vortex_scenes,
 };
 
 void run() {
