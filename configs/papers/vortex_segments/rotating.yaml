@@ -1,0 +1,7 @@
+# The same stream past a body that turns about an axis across it.
+extends: sphere.yaml
+bodies:
+  - shape: {file: lobed_body.obj, rotate: {axis: [1, 0, 0], angle_deg: 90}}
+    condition: shedding
+    faces: 288
+    motion: {spin: [0, 0.5, 0]}
