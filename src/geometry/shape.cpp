@@ -70,6 +70,7 @@ Tessellation tessellation_of(const Sphere& sphere, Index faces) {
   for (std::size_t f = 0; f < result.points.size(); ++f) {
     round_off(result, f, sphere.center, sphere.radius);
   }
+  result.smooth = true;
   return result;
 }
 
@@ -92,6 +93,8 @@ Tessellation tessellation_of(const Torus& torus, Index faces) {
     const Point outwards = unit_or_zero(offset - dot(offset, torus.axis) * torus.axis);
     round_off(result, f, torus.center + torus.radius * outwards, torus.tube_radius);
   }
+  result.smooth =
+      std::min(torus.tube_radius, torus.radius - torus.tube_radius) > 1.5 * mean_edge(result.mesh);
   return result;
 }
 

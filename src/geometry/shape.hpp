@@ -54,6 +54,8 @@ struct Tessellation {
   TriangleMesh mesh;
   std::vector<Vec3<double>> points;
   std::vector<Vec3<double>> normals;
+  /// Whether the true surface is known to curve little within an edge, and to have no crease.
+  bool smooth = false;
 };
 
 /// Gives about `faces` triangles; a sphere gets the nearest of 20, 80, 320 and so on. A mesh stays

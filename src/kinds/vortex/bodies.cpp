@@ -109,7 +109,7 @@ Body read_body(const Value& body, std::vector<std::string>& warnings) {
     body["shape"].fail(fmt::format("{} has a spike or a stray part far from the rest; remove it",
                                    body["shape"]["file"].file().string()));
   }
-  auto [surface, samples, normals] = tessellate(shape, faces);
+  auto [surface, samples, normals, smooth] = tessellate(shape, faces);
   if (original != nullptr) {
     if (surface.faces != original->faces) check_remeshed(body, *original, surface, warnings);
     require_separate_parts(body["shape"], surface);
@@ -119,7 +119,8 @@ Body read_body(const Value& body, std::vector<std::string>& warnings) {
           .normals = std::move(normals),
           .motion = scene::read_motion(body, measures.center),
           .condition = body["condition"].is("slip") ? vortex::WallCondition::slip
-                                                    : vortex::WallCondition::shedding};
+                                                    : vortex::WallCondition::shedding,
+          .smooth = smooth};
 }
 
 /// A body solves for edges with its own core, but once shed they take that of the cloud.

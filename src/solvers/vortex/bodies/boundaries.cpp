@@ -106,7 +106,7 @@ class Boundaries<Real, Space>::Solver {
   void push_out(double time, Vectors points, double clearance) {
     for (const Member& member : all()) {
       const walls::PushOut<Real, Space> push{member.wall.solid(time), points,
-                                             static_cast<Real>(clearance * member.wall.spacing())};
+                                             member.wall.gap(clearance)};
       run_phase(space_, counters_, push_phase, points.size(),
                 [&] { for_each(space_, points.size(), push); });
     }

@@ -33,7 +33,7 @@ Lattice lattice_of(const Body& body) {
   // In a thin part or a narrow gap, the loops of two walls must not pass each other.
   constexpr double share_of_path = 0.4;
   const double outwards = body.condition == WallCondition::slip ? -1 : 1;
-  const double spacing = body.spacing();
+  const double spacing = body.has_loops_on_wall() ? 0 : body.spacing();
   const std::vector<Vec3<double>> normals = vertex_normals(body.surface);
   Lattice lattice{body.surface.vertices, edges_of(body.surface)};
   for (Index v = 0; v < std::ssize(normals); ++v) {

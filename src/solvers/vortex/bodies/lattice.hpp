@@ -8,7 +8,7 @@
 
 namespace lissom::vortex {
 
-/// One vortex loop for each face of the body, moved off its surface. An edge carries the strength
+/// One vortex loop for each face of the body, on or near its surface. An edge carries the strength
 /// of its left loop minus that of its right one.
 struct Lattice {
   std::vector<Vec3<double>> vertices;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -26,6 +27,7 @@ class Wall {
       : space_(space),
         motion_(body.motion),
         spacing_(body.spacing()),
+        least_clearance_(body.has_loops_on_wall() ? 0.25 : 0),
         core_(static_cast<Real>(body.core_radius())),
         bounds_(geometry::bounds_of(body.surface.vertices)),
         tiling_{std::ssize(body.samples), components_of(body.condition) * std::ssize(body.samples)},
@@ -45,7 +47,10 @@ class Wall {
 
   Index faces() const { return tiling_.rows; }
   Index matrix_size() const { return tiling_.rows * tiling_.columns; }
-  double spacing() const { return spacing_; }
+  /// [m] For a clearance in units of the spacing.
+  Real gap(double clearance) const {
+    return static_cast<Real>(std::max(clearance, least_clearance_) * spacing_);
+  }
   Real core() const { return core_; }
 
   Solid<Real, Space> solid(double time) const {
@@ -142,6 +147,8 @@ class Wall {
   // Model, in the body's frame.
   geometry::Motion motion_;
   double spacing_;
+  /// Closer to loops on the wall, a point would circle their edges.
+  double least_clearance_;
   Real core_;
   geometry::Bounds bounds_;
   Tiling tiling_;
