@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from ._files import RunError
+from ._frames import draw_frames
 from ._plot import draw
 from ._run import open_run
 
@@ -18,7 +19,19 @@ def main() -> int:
         "-o", "--output", type=Path, required=True, metavar="PICTURE", help="a .png, .pdf or .svg"
     )
     plot.add_argument("--case", type=int, default=0, metavar="N", help="the case (default: 0)")
+    plot.add_argument(
+        "--frames", type=int, nargs="+", metavar="N", help="these frames side by side; -1 is the last"
+    )
+    plot.add_argument(
+        "--views",
+        nargs="+",
+        choices=["xy", "xz", "yx", "yz", "zx", "zy"],
+        help="with --frames, a row for each: the axes to the right and up (default: xy xz)",
+    )
+    plot.add_argument("--sets", nargs="+", metavar="SET", help="only these, such as tracers")
     options = parser.parse_args()
+    if options.views and not options.frames:
+        plot.error("--views needs --frames")
     if options.output.suffix.lower() not in (".png", ".pdf", ".svg"):
         plot.error(f"{options.output} must end in .png, .pdf or .svg")
 
@@ -27,7 +40,11 @@ def main() -> int:
             if not 0 <= options.case < len(run):
                 plot.error(f"--case is {options.case}; the run has cases 0 to {len(run) - 1}")
             title = run.folder.name + (f", case {options.case}" if len(run) > 1 else "")
-            figure = draw(run[options.case], title)
+            case = run[options.case]
+            if options.frames:
+                figure = draw_frames(case, title, options.frames, options.views, options.sets)
+            else:
+                figure = draw(case, title, options.sets)
         options.output.parent.mkdir(parents=True, exist_ok=True)
         figure.savefig(options.output)
     except (RunError, OSError) as error:

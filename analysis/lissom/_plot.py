@@ -1,26 +1,31 @@
 """A picture of one case: its shapes in space, their paths from the side, and its series."""
 
-import textwrap
-
 import numpy as np
-from matplotlib import colormaps, rc_context
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
-from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d import Axes3D
-from mpl_toolkits.mplot3d.art3d import Line3DCollection
+from mpl_toolkits.mplot3d.art3d import Line3DCollection, Poly3DCollection
 
 from ._case import Array, Case
 from ._files import RunError
-from ._shapes import Shape, paths, shapes_of, side_axes
+from ._paint import (
+    AXIS_LABELS,
+    BODY_EDGE,
+    BODY_FACE,
+    COLORS,
+    SHADES,
+    dot_size,
+    draw_surface,
+    group_colors,
+    headed_figure,
+)
+from ._shapes import Shape, is_planar, paths, shapes_of, side_axes, surfaces
 
-AXIS_LABELS = ["x [m]", "y [m]", "z [m]"]
-PATH_COLORS = ["#d1495b", "#30343f", "#edae49", "#00798c", "#8e6c8a", "#66a182", "#a44a3f", "#888"]
-# Without viridis's last yellows, which vanish on white.
-TIME_COLORS = ListedColormap(colormaps["viridis"](np.linspace(0, 0.9, 256)))
 MOST_SNAPSHOTS = 7
 # More cells than this, over all snapshots, only blot each other out.
 CELL_BUDGET = 40_000
@@ -28,26 +33,54 @@ MOST_SERIES = 3
 MOST_COMPONENTS = 8
 
 
-def draw(case: Case, title: str) -> Figure:
-    shapes = shapes_of(case)
-    series = list(case.series)[:MOST_SERIES]
-    if not (shapes or series) or not len(case.time):
+def draw(case: Case, title: str, sets: list[str] | None = None) -> Figure:
+    shapes = shapes_of(case, sets)
+    panels = _series_panels(case)[:MOST_SERIES]
+    if not (shapes or panels) or not len(case.time):
         cause = case.message or "its output has no positions and no series"
         raise RunError(f"case {case.number} has nothing to draw: {cause}")
 
-    figure = Figure(figsize=(13, 7), dpi=130, layout="constrained")
-    if case.status != "ok":
-        title += "\n" + textwrap.shorten(f"{case.status}: {case.message}", 130)
-    figure.suptitle(title, fontsize=14, parse_math=False)
-    heights = [2.2] * bool(shapes) + [1.0] * len(series)
+    figure = headed_figure(case, title, (13, 7))
+    has_side = bool(shapes) and not is_planar(case)
+    heights = [2.2] * has_side + [1.0] * len(panels) or [1.0]
     grid = figure.add_gridspec(len(heights), 2, height_ratios=heights, width_ratios=[1, 1.25])
-    if shapes:
+    if has_side:
         with rc_context({"grid.color": "0.88"}):
-            space = figure.add_subplot(grid[:, 0], projection="3d")
+            space = figure.add_subplot(grid[:, 0], projection="3d", computed_zorder=False)
         _draw_shapes(figure, space, figure.add_subplot(grid[0, 1]), case, shapes)
-    for row, name in enumerate(series, start=bool(shapes)):
-        _draw_series(figure.add_subplot(grid[row, 1] if shapes else grid[row, :]), case, name)
+    elif shapes:
+        _draw_plane(figure, figure.add_subplot(grid[:, 0]), case, shapes)
+    for row, names in enumerate(panels, start=has_side):
+        _draw_series(figure.add_subplot(grid[row, 1] if shapes else grid[row, :]), case, names)
     return figure
+
+
+def _series_panels(case: Case) -> list[list[str]]:
+    """The series that share each panel, the most telling first."""
+    names = list(case.series)
+    planes = [[n for n in names if n.startswith(kind)] for kind in ("circulation_", "crossing_")]
+    first = [name for name in ("segments", "particles", "impulse", "wall_residual") if name in names]
+    rest = [name for name in names if name not in first + planes[0] + planes[1]]
+    return [panel for panel in planes if panel] + [[name] for name in first + rest]
+
+
+def _draw_plane(figure: Figure, axes: Axes, case: Case, shapes: list[Shape]) -> None:
+    """Point vortices in the last frame, coloured by their sign, and the paths of some."""
+    last = len(case.time) - 1
+    for shape in shapes:
+        points = shape.cells(last)[:, 0, :2]
+        style = {"s": dot_size(len(points)), "linewidths": 0, "zorder": 3}
+        if (groups := shape.groups(last)) is not None:
+            axes.scatter(*points.T, c=group_colors(groups), **style)
+        elif "velocity" in shape.values:
+            speed = np.linalg.norm(shape.values["velocity"][last], axis=-1)
+            dots = axes.scatter(*points.T, c=speed, cmap="plasma", marker="s", **style)
+            figure.colorbar(dots, ax=axes, label=f"speed at {shape.name} [m/s]", pad=0.02)
+        for group in paths(shape, 1):
+            axes.plot(group[..., 0], group[..., 1], color="0.6", linewidth=0.6)
+    axes.set(xlabel=AXIS_LABELS[0], ylabel=AXIS_LABELS[1], title=f"t = {case.time[last]:g} s")
+    axes.set_aspect("equal", adjustable="datalim")
+    _tidy(axes)
 
 
 def _draw_shapes(
@@ -57,22 +90,33 @@ def _draw_shapes(
     last = len(time) - 1
     # Where nothing travels, the side view is of the x-z plane.
     plane = list(side_axes(max(shapes, key=lambda shape: shape.moves), last) if last else (0, 2))
-    clock = ScalarMappable(Normalize(time[0], time[-1]), TIME_COLORS)
-    drawn = []
+    clock = ScalarMappable(Normalize(time[0], time[-1]), SHADES)
+    triangles = surfaces(case, last)
+    draw_surface(side, triangles, plane)
+    if len(triangles):
+        space.add_collection(
+            Poly3DCollection(triangles, facecolors=BODY_FACE, edgecolors=BODY_EDGE, linewidths=0.3)
+        )
+    drawn = [triangles.reshape(-1, 3)]
     for shape in shapes:
         frames = _snapshots(shape, last)
         for frame in frames:
             cells = shape.cells(frame)
             finite = np.isfinite(cells).all(axis=(1, 2))
-            color = np.array(clock.to_rgba(time[frame : frame + 1])[0])
+            if not finite.any():
+                continue
+            groups = shape.groups(frame)
+            colors = np.array(clock.to_rgba(np.full(len(cells), time[frame])))
+            colors = colors if groups is None else group_colors(groups)
+            colors[:, 3] = shape.opacities(frame)
             if shape.is_lines:
-                _draw_lines(space, side, cells[finite], plane, color, len(frames))
-            elif not shape.moves and f"{shape.name}/velocity" in case.fields:
-                speed = np.linalg.norm(case.fields[f"{shape.name}/velocity"][last], axis=-1)
+                _draw_lines(space, side, cells[finite], plane, colors[finite], len(frames))
+            elif not shape.moves and "velocity" in shape.values:
+                speed = np.linalg.norm(shape.values["velocity"][last], axis=-1)
                 dots = _draw_dots(space, side, cells[finite, 0], plane, c=speed[finite])
                 figure.colorbar(dots, ax=side, label=f"speed at {shape.name} [m/s]", pad=0.02)
             else:
-                _draw_dots(space, side, cells[finite, 0], plane, color=color)
+                _draw_dots(space, side, cells[finite, 0], plane, color=colors[finite])
             drawn.append(cells[finite].reshape(-1, 3))
         if last:
             _draw_paths(side, shape, plane)
@@ -87,29 +131,27 @@ def _draw_shapes(
 
 
 def _snapshots(shape: Shape, last: int) -> list[int]:
-    if not shape.moves:
+    if not shape.moves or shape.is_cloud:
         return [last]
     count = np.clip(CELL_BUDGET // max(len(shape.cells(0)), 1), 2, MOST_SNAPSHOTS)
     return sorted({round(frame) for frame in np.linspace(0, last, count)})
 
 
 def _draw_lines(
-    space: Axes3D, side: Axes, cells: Array, plane: list[int], color: Array, snapshots: int
+    space: Axes3D, side: Axes, cells: Array, plane: list[int], colors: Array, snapshots: int
 ) -> None:
     width = float(np.clip(120 / np.sqrt(len(cells) * snapshots + 1), 0.4, 2.0))
-    if not len(cells):
-        return
     space.add_collection(
-        Line3DCollection(cells, colors=[color], linewidths=width, capstyle="round")
+        Line3DCollection(cells, colors=colors, linewidths=width, capstyle="round")
     )
     projected = list(cells[:, :, plane])
-    side.add_collection(LineCollection(projected, colors=[tuple(color)], linewidths=0.6 * width))
+    side.add_collection(LineCollection(projected, colors=colors, linewidths=0.6 * width))
 
 
 def _draw_dots(
     space: Axes3D, side: Axes, points: Array, plane: list[int], **paint: Array
 ) -> ScalarMappable:
-    size = np.clip(8000 / (len(points) + 1), 1, 30)
+    size = dot_size(len(points))
     style = {"s": size, "linewidths": 0, "cmap": "plasma" if "c" in paint else None, **paint}
     space.scatter(*points.T, depthshade=False, **style)
     return side.scatter(*points[:, plane].T, zorder=3, **style)
@@ -119,7 +161,7 @@ def _draw_paths(side: Axes, shape: Shape, plane: list[int]) -> None:
     groups = paths(shape, plane[1])
     for number, group in enumerate(groups):
         x, y = group[..., plane[0]], group[..., plane[1]]
-        color = PATH_COLORS[number] if len(groups) > 1 else PATH_COLORS[1]
+        color = COLORS[number] if len(groups) > 1 else COLORS[1]
         lines = side.plot(x, y, color=color, linewidth=2 if group.shape[1] <= 2 else 0.8)
         lines[0].set_label(f"path of filament {number}")
         side.plot(x[0], y[0], "o", color=color, markersize=5 if group.shape[1] <= 2 else 2)
@@ -144,15 +186,17 @@ def _frame_space(space: Axes3D, points: Array) -> None:
     space.view_init(elev=16, azim=-55)
 
 
-def _draw_series(axes: Axes, case: Case, name: str) -> None:
+def _draw_series(axes: Axes, case: Case, names: list[str]) -> None:
     time = case.time
-    values = case.series[name].reshape(len(time), -1)[:, :MOST_COMPONENTS]
+    values = np.hstack([case.series[name].reshape(len(time), -1) for name in names])
+    values = values[:, :MOST_COMPONENTS]
     count = values.shape[1]
-    for label, column in zip(
-        "xyz" if count == 3 else map(str, range(count)), values.T, strict=True
-    ):
+    title, labels = names[0], list("xyz" if count == 3 else map(str, range(count)))
+    if len(names) > 1:
+        title, labels = title.partition("_")[0], [name.partition("_")[2] for name in names]
+    for label, column in zip(labels, values.T, strict=False):
         axes.plot(time, column, label=label, marker="o" if len(time) == 1 else "")
-    axes.set(xlabel="time [s]", ylabel=f"{name} [{case.units[f'series/{name}']}]")
+    axes.set(xlabel="time [s]", ylabel=f"{title}\n[{case.units[f'series/{names[0]}']}]")
     if count > 1:
         axes.legend(
             loc="lower right", bbox_to_anchor=(1, 1), ncols=count, frameon=False, borderaxespad=0

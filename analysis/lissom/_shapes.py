@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ._case import Array, Case, Field
-from ._files import plain
+from ._files import RunError, plain
 
 MOST_FILAMENTS = 8
 MOST_PATHS = 40
@@ -17,6 +17,8 @@ class Shape:
 
     name: str
     points: list[Field | Array]
+    # The set's other fields and constants, by their last names.
+    values: dict[str, Field | Array]
 
     @property
     def is_lines(self) -> bool:
@@ -26,30 +28,84 @@ class Shape:
     def moves(self) -> bool:
         return isinstance(self.points[0], Field)
 
+    @property
+    def is_cloud(self) -> bool:
+        """Whether its frames would blot each other out, so that only one is worth drawing."""
+        return "group" in self.values or (isinstance(p := self.points[0], Field) and p.ragged)
+
     def cells(self, frame: int) -> Array:
         """[N, points of a cell, 3]"""
-        points = [p[frame] if isinstance(p, Field) else p for p in self.points]
-        return np.stack(points, axis=1).astype(float)
+        return np.stack([_at(p, frame) for p in self.points], axis=1).astype(float)
+
+    def groups(self, frame: int) -> Array | None:
+        """[N] small whole numbers: a tracer's group, or 0 and 1 for a point vortex's sign."""
+        if "group" in self.values:
+            return _at(self.values["group"], frame).astype(int)
+        if "circulation" in self.values and not self.is_lines:
+            return (_at(self.values["circulation"], frame) < 0).astype(int)
+        return None
+
+    def opacities(self, frame: int) -> Array:
+        """[N] from 0.1 to 1. Elements that are weak beside the frame's others fade."""
+        held = self.values.get("circulation", self.values.get("strength"))
+        if held is None or not (values := _at(held, frame)).size:
+            return np.ones(len(self.cells(frame)))
+        sizes = np.nan_to_num(np.abs(values.reshape(len(values), -1)).max(axis=1), posinf=0)
+        return np.clip(sizes / (np.quantile(sizes, 0.75) or 1.0), 0.1, 1)
 
 
-def shapes_of(case: Case) -> list[Shape]:
-    """The sets whose points were written out."""
+def _at(values: Field | Array, frame: int) -> Array:
+    return values[frame] if isinstance(values, Field) else values
+
+
+def shapes_of(case: Case, chosen: list[str] | None = None) -> list[Shape]:
+    """The sets whose points were written out, or the chosen ones of them."""
     shapes = []
     for name, group in case._place.open().get("fields", {}).items():
         if plain(group.attrs.get("cell")) not in ("line", "vertex"):
             continue
-        paths = [f"{name}/{point}" for point in plain(group.attrs["points"]).split(",")]
-        found = [case.fields.get(path, case.constants.get(path)) for path in paths]
-        if points := [point for point in found if point is not None]:
-            shapes.append(Shape(name, points))
-    return shapes
+        values: dict[str, Field | Array] = {
+            path.partition("/")[2]: section[path]
+            for section in (case.constants, case.fields)
+            for path in section
+            if path.startswith(f"{name}/")
+        }
+        names = plain(group.attrs["points"]).split(",")
+        if points := [values.pop(point) for point in names if point in values]:
+            shapes.append(Shape(name, points, values))
+    known = [shape.name for shape in shapes]
+    if missing := [name for name in chosen or [] if name not in known]:
+        raise RunError(f"case {case.number} has no set {missing[0]}; it has: {', '.join(known)}")
+    return [shape for shape in shapes if chosen is None or shape.name in chosen]
+
+
+def surfaces(case: Case, frame: int) -> Array:
+    """[F, 3, 3], the corners of the solid bodies' triangles."""
+    if "bodies/faces" not in case.constants:
+        return np.zeros((0, 3, 3))
+    owners = case.constants["bodies/vertex_body"]
+    local = case.constants["bodies/vertices"]
+    turn = case.series["body_rotation"][frame][owners]
+    angle = np.linalg.norm(turn, axis=1, keepdims=True)
+    # Rodrigues's formula, written so that it holds at an angle of zero.
+    once = np.cross(turn, local)
+    turned = local + np.sinc(angle / np.pi) * once
+    turned += 0.5 * np.sinc(angle / (2 * np.pi)) ** 2 * np.cross(turn, once)
+    return (turned + case.series["body_position"][frame][owners])[case.constants["bodies/faces"]]
+
+
+def is_planar(case: Case) -> bool:
+    return "vortices/position" in case.fields
 
 
 def side_axes(shape: Shape, last_frame: int) -> tuple[int, int]:
     """The coordinate along which a shape travels furthest, and its widest other one."""
     first, last = (shape.cells(frame).reshape(-1, 3) for frame in (0, last_frame))
-    if not len(first) or not len(last):
+    if not len(last):
         return 0, 2
+    if not len(first):
+        along, across = np.argsort(-np.ptp(last, axis=0), kind="stable")[:2]
+        return int(along), int(across)
     along = int(np.argmax(np.abs(last.mean(axis=0) - first.mean(axis=0))))
     widths = np.ptp(first, axis=0).round(6)
     widths[along] = -1
@@ -67,10 +123,10 @@ def paths(shape: Shape, across: int) -> list[Array]:
     """Paths [T, points, 3] worth following, in groups that belong together.
 
     Of a few filaments, these are each one's outermost points, so that a ring shows as its
-    section. Of anything else they are an even sample. Ragged sets have no lasting elements.
+    section. Of anything else they are an even sample. Clouds have none.
     """
     field = shape.points[0]
-    if not isinstance(field, Field) or field.ragged or not field.shape[1]:
+    if not isinstance(field, Field) or shape.is_cloud or not field.shape[1]:
         return []
     cells = shape.cells(0)
     chains = filaments(cells)

@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 from numpy.testing import assert_allclose
-from written_runs import create, write_campaign, write_frames, write_probes, write_segments
+from written_runs import create, put, write_campaign, write_frames, write_probes, write_segments
 
 from lissom import open_run
 from lissom.__main__ import main
+from lissom._frames import draw_frames
 from lissom._plot import draw
+from lissom._shapes import surfaces
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -74,6 +76,68 @@ def test_a_failed_case_with_ragged_sets_is_drawn_with_its_message(tmp_path):
     figure = draw(open_run(write_campaign(tmp_path))[2], "rings")
     figure.savefig(tmp_path / "p.svg")
     assert "failed: diverged at step 20" in (tmp_path / "p.svg").read_text()
+
+
+def write_points(file, name, position, **values):
+    put(file, f"fields/{name}/position", position, "m")
+    for key, value in values.items():
+        put(file, f"fields/{name}/{key}", value, "1")
+    file[f"fields/{name}"].attrs.update(cell="vertex", points="position")
+
+
+def write_smoke(folder):
+    """No tracers at first, then three in two groups, and a triangle that turns about z."""
+    with write_rings(folder, [1.0], 2) as file:
+        write_points(file, "tracers", np.eye(3), group=[0, 1, 0], offsets=[0, 0, 3])
+        put(file, "constants/bodies/vertices", np.eye(3), "m")
+        put(file, "constants/bodies/vertex_body", [0, 0, 0], "1")
+        put(file, "constants/bodies/faces", [[0, 1, 2]], "1")
+        put(file, "series/body_position", [[[0.0, 0, 0]], [[5, 0, 0]]], "m")
+        put(file, "series/body_rotation", [[[0, 0, 0]], [[0, 0, np.pi / 2]]], "rad")
+    return open_run(folder)[0]
+
+
+def test_frames_show_a_growing_set_coloured_by_group(tmp_path):
+    first, last = draw_frames(write_smoke(tmp_path), "", [0, -1], ["xz"], ["tracers"]).axes
+    assert (len(first.collections), len(last.collections)) == (1, 2)
+    dots = last.collections[1]
+    colors = {
+        tuple(point): tuple(color)
+        for point, color in zip(dots.get_offsets().data, dots.get_facecolors(), strict=True)
+    }
+    assert colors[1, 0] == colors[0, 1] != colors[0, 0]
+
+
+def test_a_body_is_drawn_where_it_has_moved_to(tmp_path, plot):
+    case = write_smoke(tmp_path)
+    assert_allclose(surfaces(case, 0), [np.eye(3)])
+    assert_allclose(surfaces(case, 1), [[[5, 1, 0], [4, 0, 0], [5, 0, 1]]], atol=1e-15)
+    assert plot(tmp_path, "-o", tmp_path / "p.png") == (0, "")
+
+
+def test_point_vortices_are_drawn_in_their_plane_by_sign(tmp_path):
+    with create(tmp_path / "trajectory.vtkhdf") as file:
+        write_frames(file, [0, 1])
+        write_points(file, "vortices", np.arange(12.0).reshape(2, 2, 3) * [1, 1, 0])
+        put(file, "constants/vortices/circulation", [1.0, -1.0], "m^2/s")
+    (plane,) = draw(open_run(tmp_path)[0], "").axes
+    assert_allclose(plane.collections[0].get_offsets().data, [[6, 7], [9, 10]])
+    assert len(np.unique(plane.collections[0].get_facecolors(), axis=0)) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--frames", 0, 2], "has 2 frames, so no frame 2"),
+        (["--sets", "smoke"], "no set smoke; it has: segments, tracers"),
+        (["--views", "xy"], "needs --frames"),
+    ],
+)
+def test_a_bad_choice_of_what_to_draw_exits_2(tmp_path, plot, options, cause):
+    write_smoke(tmp_path)
+    code, errors = plot(tmp_path, "-o", tmp_path / "p.png", *options)
+    assert code == 2
+    assert cause in errors
 
 
 @pytest.mark.parametrize(

@@ -17,4 +17,4 @@ reseeding:
   keep: {box: {min: [-8, -8, -8], max: [8, 8, 8]}}
 limits: {segments: 20000}
 tracers:
-  - {region: {cylinder: {center: [0, 0, -2], radius: 0.6}}, per_step: 40}
+  - {region: {cylinder: {center: [0, 0, -2], radius: 0.6}}, per_step: 25}
