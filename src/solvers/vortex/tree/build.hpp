@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <utility>
 
 #include "exec/algorithms.hpp"
 #include "exec/loops.hpp"
@@ -104,7 +103,6 @@ struct MakeKey {
   Span<const Item, Space> items;
   Span<const Bounds<Real>, Space> bounds;
   Span<std::uint64_t, Space> keys;
-  Span<Index, Space> places;
 
   /// From 0 to 1, or NaN.
   HOST_DEVICE static Real place_in(const Bounds<Real>& all, const Bounds<Real>& one) {
@@ -123,22 +121,16 @@ struct MakeKey {
     const double place = place_in(bounds[cell], bounds_of(items[i]));
     const auto step = static_cast<Index>(place > 0 ? lesser(place, 1.0) * steps : 0);
     keys[i] = static_cast<std::uint64_t>((cell << place_bits) + step);
-    places[i] = i;
   }
 };
 
 template <class Item, class Space>
 struct Reorder {
-  Span<const Index, Space> places;
-  Span<const Item, Space> items;
   Span<const Index, Space> order;
-  Span<Item, Space> new_items;
-  Span<Index, Space> new_order;
+  Span<const Item, Space> items;
+  Span<Item, Space> sorted;
 
-  HOST_DEVICE void operator()(Index i) const {
-    new_items[i] = items[places[i]];
-    new_order[i] = order[places[i]];
-  }
+  HOST_DEVICE void operator()(Index i) const { sorted[i] = items[order[i]]; }
 };
 
 template <class Real, class Space>
@@ -183,7 +175,11 @@ class Tree {
     for_each(space, count, CountUp<Space>{order_.renew(count)});
     for (int level = 0; level < layout_.depth; ++level) {
       bound(space, level);
-      halve(space, level, scratch);
+      for_each(space, count,
+               MakeKey<Item, Real, Space>{layout_, level, items_.span(), bounds_.span(),
+                                          keys_.renew(count)});
+      sort_by_key(space, keys_.span(), order_.span(), scratch);
+      for_each(space, count, Reorder<Item, Space>{order_.span(), items, items_.span()});
     }
     bound(space, 0);
     for_each(space, layout_.cells() - 1,
@@ -220,19 +216,6 @@ class Tree {
     }
   }
 
-  void halve(Space space, int level, Scratch<Space>& scratch) {
-    const Index count = layout_.items;
-    for_each(space, count,
-             MakeKey<Item, Real, Space>{layout_, level, items_.span(), bounds_.span(),
-                                        keys_.renew(count), places_.renew(count)});
-    sort_by_key(space, keys_.span(), places_.span(), scratch);
-    for_each(space, count,
-             Reorder<Item, Space>{places_.span(), items_.span(), order_.span(),
-                                  new_items_.renew(count), new_order_.renew(count)});
-    std::swap(items_, new_items_);
-    std::swap(order_, new_order_);
-  }
-
   Layout layout_;
   Buffer<Cell<Real>, Space> cells_;
   Buffer<Item, Space> items_;
@@ -241,9 +224,6 @@ class Tree {
   // Scratch.
   Buffer<Bounds<Real>, Space> bounds_;
   Buffer<std::uint64_t, Space> keys_;
-  Buffer<Index, Space> places_;
-  Buffer<Item, Space> new_items_;
-  Buffer<Index, Space> new_order_;
 };
 
 }  // namespace lissom::vortex::tree
