@@ -15,7 +15,7 @@ constexpr double opening_of_no_gain = 2.75;
 /// A given error is cheapest near this opening. Cells almost touch beyond the widest.
 constexpr double best_opening = 0.46;
 constexpr double widest_opening = 0.55;
-constexpr int lowest_order = 3;
+constexpr int lowest_order = 4;
 constexpr int highest_order = 12;
 
 /// Proxies in single precision add an error of a few times 1e-7.
@@ -36,7 +36,8 @@ Plan plan_for(double aim) {
 }
 
 bool repays(const Plan& plan, Index sources, Index targets) {
-  const Index pairs_per_item = 600 + 4 * plan.proxies();
+  // For an even cloud, in which the tree saves least: at order 6 they tie near 5,000 of each.
+  const Index pairs_per_item = 1000 + 8 * plan.proxies();
   return sources * targets > pairs_per_item * (sources + targets);
 }
 
