@@ -44,10 +44,6 @@ struct Pose {
   HOST_DEVICE Vec3<Real> to_body(const Vec3<Real>& point) const {
     return rotation.undo(point - position);
   }
-  /// In the world's frame.
-  HOST_DEVICE Vec3<Real> velocity_of(const Vec3<Real>& local) const {
-    return velocity + cross(spin, rotation.apply(local));
-  }
 };
 
 /// A prescribed motion: the pivot moves steadily, and the body turns about one axis through it by

@@ -77,24 +77,19 @@ Tessellation tessellation_of(const Sphere& sphere, Index faces) {
 Tessellation tessellation_of(const Box& box, Index faces) { return flat_primitive(box, faces); }
 
 Tessellation tessellation_of(const Cylinder& cylinder, Index faces) {
-  Tessellation result = flat_primitive(cylinder, faces);
-  for (std::size_t f = 0; f < result.points.size(); ++f) {
-    if (std::abs(dot(result.normals[f], cylinder.axis)) > 0.99) continue;
-    const double height = dot(result.points[f] - cylinder.center, cylinder.axis);
-    round_off(result, f, cylinder.center + height * cylinder.axis, cylinder.radius);
-  }
-  return result;
+  return flat_primitive(cylinder, faces);
 }
 
 Tessellation tessellation_of(const Torus& torus, Index faces) {
   Tessellation result = flat_primitive(torus, faces);
+  const double tightest = std::min(torus.tube_radius, torus.radius - torus.tube_radius);
+  result.smooth = tightest > 1.5 * mean_edge(result.mesh);
+  if (!result.smooth) return result;
   for (std::size_t f = 0; f < result.points.size(); ++f) {
     const Point offset = result.points[f] - torus.center;
     const Point outwards = unit_or_zero(offset - dot(offset, torus.axis) * torus.axis);
     round_off(result, f, torus.center + torus.radius * outwards, torus.tube_radius);
   }
-  result.smooth =
-      std::min(torus.tube_radius, torus.radius - torus.tube_radius) > 1.5 * mean_edge(result.mesh);
   return result;
 }
 

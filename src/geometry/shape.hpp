@@ -48,8 +48,8 @@ struct Measures {
 
 Measures measure(const Shape& shape);
 
-/// Triangles of about one size, and for each the point of the true surface over its centre, with
-/// the outward unit normal there.
+/// Triangles of about one size, each with its centre and its outward unit normal. Where `smooth`,
+/// these are moved onto the true surface.
 struct Tessellation {
   TriangleMesh mesh;
   std::vector<Vec3<double>> points;

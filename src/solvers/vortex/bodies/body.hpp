@@ -13,8 +13,8 @@ enum class WallCondition : unsigned char { slip, shedding };
 struct Body {
   /// Closed, facing outwards, and with faces of about one size.
   geometry::TriangleMesh surface;
-  /// By face: where the condition is imposed, and the outward unit normal there. On a curved
-  /// primitive these lie on the true surface.
+  /// By face: where the condition is imposed, and the outward unit normal there. On a smooth
+  /// body these lie on the true surface.
   std::vector<Vec3<double>> samples;
   std::vector<Vec3<double>> normals;
   geometry::Motion motion;

@@ -35,7 +35,10 @@ struct Accumulate {
 template <class Real, class Space>
 struct FindWanted {
   geometry::Pose<Real> pose;
-  Span<const Vec3<Real>, Space> samples;
+  /// About the motion's axis [rad/s].
+  Real rate = 0;
+  /// The wall's velocity at a unit rate.
+  Span<const Vec3<Real>, Space> turning;
   Span<const Vec3<Real>, Space> normals;
   Span<const Vec3<Real>, Space> flow;
   Span<const Vec3<Real>, Space> from_bodies;
@@ -44,8 +47,8 @@ struct FindWanted {
 
   HOST_DEVICE void operator()(Index i) const {
     const Vec3<Real> lack =
-        pose.rotation.undo(pose.velocity_of(samples[i]) - flow[i] - from_bodies[i]);
-    if (wanted.size() == samples.size()) {
+        fma(rate, turning[i], pose.rotation.undo(pose.velocity - flow[i] - from_bodies[i]));
+    if (wanted.size() == normals.size()) {
       wanted[i] = dot(lack, normals[i]);
     } else {
       wanted[3 * i] = lack.x;

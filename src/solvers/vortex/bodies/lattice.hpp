@@ -27,4 +27,9 @@ inline int components_of(WallCondition condition) {
 /// each sample.
 std::vector<double> least_squares_matrix(const Body& body, const Lattice& lattice);
 
+/// By sample: the wall's velocity when the body turns at 1 rad/s. The flow within shed loops is
+/// irrotational, and strengths that chase a rigid rotation grow without bound. So a shedding wall
+/// takes the irrotational flow that has the same normal velocity.
+std::vector<Vec3<double>> turning_velocities(const Body& body, const Lattice& lattice);
+
 }  // namespace lissom::vortex

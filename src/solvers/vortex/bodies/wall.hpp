@@ -31,6 +31,7 @@ class Wall {
         core_(static_cast<Real>(body.core_radius())),
         bounds_(geometry::bounds_of(body.surface.vertices)),
         tiling_{std::ssize(body.samples), components_of(body.condition) * std::ssize(body.samples)},
+        turning_(rounded(turning_velocities(body, lattice), {})),
         matrix_(tiled(least_squares_matrix(body, lattice))),
         samples_(rounded(body.samples, motion_.pivot)),
         normals_(rounded(body.normals, {})),
@@ -70,7 +71,8 @@ class Wall {
   void compare(Points flow, Points from_bodies) {
     std::swap(wanted_, earlier_);
     for_each(space_, faces(),
-             FindWanted<Real, Space>{pose_, samples_.span(), normals_.span(), flow, from_bodies,
+             FindWanted<Real, Space>{pose_, dot(pose_.spin, vec_cast<Real>(motion_.axis)),
+                                     turning_.span(), normals_.span(), flow, from_bodies,
                                      wanted_.span()});
   }
 
@@ -152,6 +154,7 @@ class Wall {
   Real core_;
   geometry::Bounds bounds_;
   Tiling tiling_;
+  Array<Vec3<Real>> turning_;
   Array<Real> matrix_;
   Array<Vec3<Real>> samples_;
   Array<Vec3<Real>> normals_;
