@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -95,10 +96,7 @@ struct Scene {
   std::vector<TracerSource> tracer_sources{};
 
   bool sheds() const {
-    for (const Body& body : bodies) {
-      if (body.condition == WallCondition::shedding) return true;
-    }
-    return false;
+    return std::ranges::count(bodies, WallCondition::shedding, &Body::condition) > 0;
   }
   /// Whether the number of segments can change.
   bool count_changes() const {
