@@ -15,7 +15,7 @@ constexpr double opening_of_no_gain = 2.75;
 /// A given error is cheapest near this opening. Cells almost touch beyond the widest.
 constexpr double best_opening = 0.46;
 constexpr double widest_opening = 0.55;
-constexpr int lowest_order = 4;
+constexpr int lowest_order = 3;
 constexpr int highest_order = 12;
 
 /// Proxies in single precision add an error of a few times 1e-7.
