@@ -95,6 +95,11 @@ std::vector<Vec3<double>> turning_velocities(const Body& body, const Lattice& la
   const bool turns = body.motion.rate != 0 || body.motion.amplitude != 0;
   if (body.condition == WallCondition::slip || !turns) return velocities;
 
+  // The mean is a translation, which needs no fitting.
+  Vec3<double> mean;
+  for (const Vec3<double>& velocity : velocities) mean += velocity / static_cast<double>(faces);
+  for (Vec3<double>& velocity : velocities) velocity = velocity - mean;
+
   std::vector<double> all_values(3 * faces * faces);
   Matrix all(all_values.data(), 3 * faces, faces);
   add_influence(body, lattice, all);
@@ -108,7 +113,7 @@ std::vector<Vec3<double>> turning_velocities(const Body& body, const Lattice& la
   }
   invert(body.condition, lattice, 1e-3, across);
 
-  std::vector<Vec3<double>> irrotational(faces);
+  std::vector<Vec3<double>> irrotational(faces, mean);
   for (Index loop = 0; loop < faces; ++loop) {
     double strength = 0;
     for (Index i = 0; i < faces; ++i)

@@ -219,6 +219,19 @@ TEST(Shedding, ReleasesClosedLoopsThatStopTheFlowWithinThem) {
   EXPECT_NEAR(tunnel.boundaries.wall_residuals(0, tunnel.flow)[0], residual, 1e-4);
 }
 
+TEST(Shedding, ASphereOnAnArmShedsAsOneThatTranslates) {
+  Body straight = body_of(geometry::Sphere{{3, 0, 0}}, 320, WallCondition::shedding);
+  Body swung = straight;
+  straight.motion.velocity = {0, 1.5, 0};
+  swung.motion = {.pivot = {}, .velocity = {}, .rate = 0.5};
+  Tunnel<> first({straight}, {});
+  Tunnel<> second({swung}, {});
+  const auto expected = first.boundaries.shed(0, first.flow).circulations;
+  const auto found = second.boundaries.shed(0, second.flow).circulations;
+  // The strongest edges carry 0.6.
+  for (Index j = 0; j < expected.size(); ++j) EXPECT_NEAR(found[j], expected[j], 0.006);
+}
+
 std::vector<Body> mixed_bodies() {
   std::vector<Body> bodies{body_of(geometry::Sphere{}, 80, WallCondition::shedding),
                            body_of(geometry::Box{{3, 0, 0}, {2, 2, 2}}, 100)};
