@@ -10,19 +10,6 @@ namespace lissom::kinds {
 
 using config::Value;
 
-Vec3<double> read_vector(const Value& value) {
-  const auto [x, y, z] = value.vector3();
-  return {x, y, z};
-}
-
-Vec3<double> read_direction(const Value& value) {
-  const Vec3<double> direction = read_vector(value);
-  if (direction == Vec3<double>{}) {
-    value.fail(fmt::format("{} is zero; expected a direction", value.path()));
-  }
-  return direction;
-}
-
 config::Key region_key(std::string name, std::string about) {
   using namespace config;
   const Key center = vector3("center", "m", "Its centre.").or_default("[0, 0, 0]");

@@ -4,13 +4,13 @@
 
 #include "job/kind.hpp"
 #include "math/random.hpp"
+#include "scene/vectors.hpp"
 #include "solvers/vortex/region.hpp"
 
 namespace lissom::kinds {
 
-Vec3<double> read_vector(const config::Value& value);
-/// Refuses zero.
-Vec3<double> read_direction(const config::Value& value);
+using scene::read_direction;
+using scene::read_vector;
 
 /// A map that holds one of box, ball, cylinder and torus.
 config::Key region_key(std::string name, std::string about);
