@@ -20,7 +20,11 @@ def main() -> int:
     )
     plot.add_argument("--case", type=int, default=0, metavar="N", help="the case (default: 0)")
     plot.add_argument(
-        "--frames", type=int, nargs="+", metavar="N", help="these frames side by side; -1 is the last"
+        "--frames",
+        type=int,
+        nargs="+",
+        metavar="N",
+        help="these frames side by side; -1 is the last",
     )
     plot.add_argument(
         "--views",

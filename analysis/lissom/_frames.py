@@ -83,4 +83,5 @@ def _draw_shape(axes: Axes, shape: Shape, frame: int, plane: list[int], depths: 
         )
     else:
         size = dot_size(len(shown)) / 3
-        axes.scatter(*projected[:, 0].T, s=size, c=colors[order], linewidths=0, zorder=3)
+        x, y = projected[:, 0].T
+        axes.scatter(x, y, s=size, c=colors[order], linewidths=0, zorder=3)

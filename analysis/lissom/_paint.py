@@ -28,7 +28,7 @@ def headed_figure(case: Case, title: str, inches: tuple[float, float]) -> Figure
 
 
 def group_colors(groups: Array) -> Array:
-    return to_rgba_array(COLORS)[groups % len(COLORS)]
+    return np.take(to_rgba_array(COLORS), groups, axis=0, mode="wrap")
 
 
 def dot_size(count: int) -> float:

@@ -1,5 +1,7 @@
 """A picture of one case: its shapes in space, their paths from the side, and its series."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -59,7 +61,9 @@ def _series_panels(case: Case) -> list[list[str]]:
     """The series that share each panel, the most telling first."""
     names = list(case.series)
     planes = [[n for n in names if n.startswith(kind)] for kind in ("circulation_", "crossing_")]
-    first = [name for name in ("segments", "particles", "impulse", "wall_residual") if name in names]
+    first = [
+        name for name in ("segments", "particles", "impulse", "wall_residual") if name in names
+    ]
     rest = [name for name in names if name not in first + planes[0] + planes[1]]
     return [panel for panel in planes if panel] + [[name] for name in first + rest]
 
@@ -68,13 +72,13 @@ def _draw_plane(figure: Figure, axes: Axes, case: Case, shapes: list[Shape]) -> 
     """Point vortices in the last frame, coloured by their sign, and the paths of some."""
     last = len(case.time) - 1
     for shape in shapes:
-        points = shape.cells(last)[:, 0, :2]
-        style = {"s": dot_size(len(points)), "linewidths": 0, "zorder": 3}
+        x, y = shape.cells(last)[:, 0, :2].T
+        style: dict[str, Any] = {"s": dot_size(len(x)), "linewidths": 0, "zorder": 3}
         if (groups := shape.groups(last)) is not None:
-            axes.scatter(*points.T, c=group_colors(groups), **style)
+            axes.scatter(x, y, c=group_colors(groups), **style)
         elif "velocity" in shape.values:
             speed = np.linalg.norm(shape.values["velocity"][last], axis=-1)
-            dots = axes.scatter(*points.T, c=speed, cmap="plasma", marker="s", **style)
+            dots = axes.scatter(x, y, c=speed, cmap="plasma", marker="s", **style)
             figure.colorbar(dots, ax=axes, label=f"speed at {shape.name} [m/s]", pad=0.02)
         for group in paths(shape, 1):
             axes.plot(group[..., 0], group[..., 1], color="0.6", linewidth=0.6)
@@ -141,9 +145,7 @@ def _draw_lines(
     space: Axes3D, side: Axes, cells: Array, plane: list[int], colors: Array, snapshots: int
 ) -> None:
     width = float(np.clip(120 / np.sqrt(len(cells) * snapshots + 1), 0.4, 2.0))
-    space.add_collection(
-        Line3DCollection(cells, colors=colors, linewidths=width, capstyle="round")
-    )
+    space.add_collection(Line3DCollection(cells, colors=colors, linewidths=width, capstyle="round"))
     projected = list(cells[:, :, plane])
     side.add_collection(LineCollection(projected, colors=colors, linewidths=0.6 * width))
 
@@ -151,8 +153,9 @@ def _draw_lines(
 def _draw_dots(
     space: Axes3D, side: Axes, points: Array, plane: list[int], **paint: Array
 ) -> ScalarMappable:
-    size = dot_size(len(points))
-    style = {"s": size, "linewidths": 0, "cmap": "plasma" if "c" in paint else None, **paint}
+    style: dict[str, Any] = {"s": dot_size(len(points)), "linewidths": 0, **paint}
+    if "c" in paint:
+        style["cmap"] = "plasma"
     space.scatter(*points.T, depthshade=False, **style)
     return side.scatter(*points[:, plane].T, zorder=3, **style)
 
@@ -182,7 +185,7 @@ def _frame_space(space: Axes3D, points: Array) -> None:
         axis.set_pane_color((0.97, 0.97, 0.98))
     x, y, z = np.stack([low + high - size, low + high + size], axis=1) / 2
     space.set(xlim=x, ylim=y, zlim=z)
-    space.set_box_aspect(size, zoom=0.9)
+    space.set_box_aspect(size, zoom=0.8)
     space.view_init(elev=16, azim=-55)
 
 

@@ -51,7 +51,7 @@ class Shape:
         if held is None or not (values := _at(held, frame)).size:
             return np.ones(len(self.cells(frame)))
         sizes = np.nan_to_num(np.abs(values.reshape(len(values), -1)).max(axis=1), posinf=0)
-        return np.clip(sizes / (np.quantile(sizes, 0.75) or 1.0), 0.1, 1)
+        return np.asarray(np.clip(sizes / (np.quantile(sizes, 0.75) or 1.0), 0.1, 1))
 
 
 def _at(values: Field | Array, frame: int) -> Array:
@@ -91,7 +91,8 @@ def surfaces(case: Case, frame: int) -> Array:
     once = np.cross(turn, local)
     turned = local + np.sinc(angle / np.pi) * once
     turned += 0.5 * np.sinc(angle / (2 * np.pi)) ** 2 * np.cross(turn, once)
-    return (turned + case.series["body_position"][frame][owners])[case.constants["bodies/faces"]]
+    vertices: Array = turned + case.series["body_position"][frame][owners]
+    return vertices[case.constants["bodies/faces"]]
 
 
 def is_planar(case: Case) -> bool:

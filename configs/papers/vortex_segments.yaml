@@ -14,10 +14,7 @@ stages:
     config: vortex_segments/intersecting.yaml
     set: {sweep.grid.time.duration: [0, 8, 24]}
     budgets:
-      smoke: &few_intersecting
-        tubes.0.segments: 300
-        tubes.1.segments: 300
-      paper: &many_intersecting
+      paper:
         tubes.0.segments: 4000
         tubes.1.segments: 4000
         reseeding.min_circulation: 0.0015
@@ -27,8 +24,7 @@ stages:
     config: vortex_segments/intersecting.yaml
     set: {model: particles, reseeding: null, sweep.grid.time.duration: [8]}
     budgets:
-      smoke: *few_intersecting
-      paper: *many_intersecting
+      paper: {tubes.0.segments: 4000, tubes.1.segments: 4000}
 
   - name: parallel
     config: vortex_segments/parallel.yaml

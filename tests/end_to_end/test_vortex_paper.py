@@ -30,7 +30,9 @@ def test_the_smoke_budget_reconnects_and_every_scene_can_be_drawn(tmp_path):
     table = results("out", "table.csv")
 
     def cells(row, metric):
-        return [float(c["value"]) for c in table if c["row"].startswith(row) and c["metric"] == metric]
+        return [
+            float(c["value"]) for c in table if c["row"].startswith(row) and c["metric"] == metric
+        ]
 
     for row in ("Intersecting tubes, segments", "Quasi-parallel"):
         across = cells(row, "circulation_across")

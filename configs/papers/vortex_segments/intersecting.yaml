@@ -14,7 +14,7 @@ tubes:
     scatter: {radius: 0.1, length: 0.2}
 reseeding:
   max_length: 0.3
-  merge: {distance: 0.45, opposed_deg: 120}
+  merge: {distance: 0.55, opposed_deg: 110}
   min_circulation: 0.01
 planes:
   # Its lower edge is the axis of symmetry, between the tubes. The upper tube starts through it.
