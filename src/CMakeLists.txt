@@ -50,3 +50,8 @@ add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
 target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex)
 add_executable(lissom)
 target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)
+
+# Watching the scope of every pack keeps it out of registers, which makes a kernel 17 times slower.
+if(LISSOM_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(lissom_solvers_vortex PRIVATE -O2 -fno-sanitize-address-use-after-scope)
+endif()

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "exec/gpu.hpp"
 #include "selftest/suite.hpp"
+#include "selftest/vortex_models.hpp"
 
 namespace lissom::selftest {
 namespace {
@@ -17,6 +18,7 @@ namespace {
 constexpr std::array solvers{
     check_vortex,
     check_vortex_scenes,
+    check_vortex_models,
 };
 
 void run() {

@@ -51,7 +51,11 @@ std::vector<std::string> names_of(const Keys& keys) {
 
 /// The path of a key of this name further down, for one that is written at the wrong level.
 std::string find_below(const Key& key, std::string_view name, const std::string& path) {
-  for (const Key& child : key.children) {
+  // A key in a map is a likelier aim than one in a list.
+  Keys children = key.children;
+  std::ranges::stable_partition(children,
+                                [](const Key& child) { return child.type != Type::list; });
+  for (const Key& child : children) {
     std::string below = join_path(path, key.type == Type::map ? child.name : "0");
     if (key.type == Type::map && child.name == name) return below;
     if (key.type == Type::named) continue;

@@ -32,7 +32,8 @@ class Job {
 
   /// Takes one step in each active lane.
   virtual void advance(std::span<const Lane> lanes) = 0;
-  /// Why the case cannot go on, naming the element. Asked at the start and after every step.
+  /// Why the case cannot go on, naming the element. Asked at the start, and after every step and
+  /// frame.
   virtual std::optional<std::string> failure(int lane) = 0;
 
   virtual void report_constants(int /*lane*/, Report& /*report*/) {}

@@ -24,6 +24,7 @@ if(LISSOM_HAS_NVCC)
   list(FILTER sources INCLUDE REGEX "/cuda/solvers/")
   foreach(source ${sources})
     string(REGEX REPLACE ".*/cuda/solvers/(.*)/(.*)\\.cu" "\\1.\\2" name ${source})
+    string(REPLACE "/" "." name ${name})
     foreach(capability ${LISSOM_CUDA_ARCHITECTURES})
       add_test(NAME NoSpills.${name}.sm_${capability} COMMAND
         ${CMAKE_CUDA_COMPILER} ${LISSOM_NVCC_FLAGS} -arch=sm_${capability} -cubin

@@ -114,7 +114,7 @@ def test_keys_give_unit_range_and_default():
         "pipeline",
     ]
     text = lissom("keys", "vortex").stdout
-    assert "core_radius [m]: a finite number > 0; required" in text
+    assert "core_radius [m]: a finite number >= 0; required" in text
     assert "checkpoint.every_seconds [s]: a finite number > 0; default 300" in text
 
 

@@ -145,6 +145,25 @@ def test_long_segments_in_single_precision_are_warned_of():
     assert "lose digits" not in lissom("check", PROBE, "core_radius=0.01").stderr
 
 
+def test_a_step_too_long_for_2d_vortices_or_for_a_body_is_warned_of():
+    pair = "point_vortices: {points: [{position: [0, 0]}, {position: [1, 0], circulation: -2}]}"
+    config = write("2d.yaml", f"kind: vortex\ncore_radius: 0.1\ntime: {{steps: 1}}\n{pair}")
+    assert "stability limit of 0.085 s" in lissom("check", config, "time.dt=0.1").stderr
+    assert "warning" not in lissom("check", config, "time.dt=auto").stderr
+    sphere = EXAMPLES / "sphere_flow.yaml"
+    assert "that the bodies or forces set" in lissom("check", sphere, "time.dt=3").stderr
+    assert "warning" not in lissom("check", sphere, "time.dt=0.1").stderr
+
+
+def test_walls_that_cannot_be_solved_fail_even_a_run_of_no_steps():
+    spheres = [
+        {"shape": {"sphere": {"center": [x, 0, 0], "radius": 1}}, "condition": "shedding"}
+        for x in (0, 2.2)
+    ]
+    scene = [EXAMPLES / "sphere_flow.yaml", f"bodies={spheres}", "core_radius=0.15"]
+    assert "did not settle" in lissom("run", *scene, expect=3).stderr
+
+
 def test_memory_does_not_grow_with_the_frames():
     # Many probes make large frames cheaply: 480 kB each.
     np.savetxt("grid.csv", np.random.default_rng(0).random((20_000, 3)), delimiter=",")

@@ -91,9 +91,10 @@ std::vector<vortex::Force> read_forces(const Value& config) {
   std::vector<vortex::Force> forces;
   if (!config.has("forces")) return forces;
   for (const Value& force : config["forces"].items()) {
-    const Vec3<double> acceleration = read_direction(force["acceleration"]);
+    const Vec3<double> acceleration = read_vector(force["acceleration"]);
     forces.push_back({.parcels = lattice(read_region(force["region"]),
-                                         vortex::frame_along(acceleration), force["spacing"]),
+                                         vortex::frame_along(read_direction(force["acceleration"])),
+                                         force["spacing"]),
                       .side = force["spacing"].real(),
                       .acceleration = acceleration,
                       .carried = force["acts_on"].is("fluid"),

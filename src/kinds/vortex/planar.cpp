@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <map>
 #include <utility>
 
 #include "formats/csv.hpp"
 #include "job/report.hpp"
 #include "job/state.hpp"
+#include "kinds/vortex/time_step.hpp"
 #include "kinds/vortex/unused_keys.hpp"
 #include "solvers/vortex/particles/simulation.hpp"
 
@@ -184,6 +187,12 @@ std::unique_ptr<Case> read_planar_case(const Value& config, const CaseContext& c
   if (probes > 0) outline.fields.push_back({"probes/velocity", 3 * probes});
   outline.max_ranks =
       static_cast<int>(std::clamp<Index>((vortices + probes) / least_targets_per_rank, 1, 1 << 24));
+  double strongest = 0;
+  for (const Particle<double>& one : result->vortices)
+    strongest = std::max(strongest, std::abs(one.strength.z));
+  if (config["time"].has("dt")) {
+    outline_time_step(config, strongest, std::numeric_limits<double>::infinity(), outline);
+  }
   return result;
 }
 

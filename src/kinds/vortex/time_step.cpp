@@ -76,22 +76,36 @@ double step_for_creation(const vortex::Scene& scene) {
 
 }  // namespace
 
-void outline_time_step(const config::Value& config, VortexCase& into) {
-  if (!config["time"].has("dt")) return;
+void outline_time_step(const config::Value& config, double circulation, double creation_dt,
+                       Outline& outline) {
   const config::Value given = config["time"]["dt"];
-  const double circulation = strongest_tube(config, into);
-  const double time_scale = into.scene.core_radius * into.scene.core_radius / circulation;
+  const double core = config["core_radius"].real();
+  // Vortices without a core have no fastest wave.
+  const double time_scale =
+      core > 0 ? core * core / circulation : std::numeric_limits<double>::infinity();
+  const double creation_limit = creation_dt * stable_step / accurate_step;
 
   if (given.is("auto")) {
-    const double dt = std::min(accurate_step * time_scale, step_for_creation(into.scene));
+    const double dt = std::min(accurate_step * time_scale, creation_dt);
     if (!std::isnormal(dt)) given.refuse("a number > 0, since nothing in the scene sets a limit");
-    into.outline.automatic_dt = dt;
+    outline.automatic_dt = dt;
   } else if (given.real() > stable_step * time_scale) {
-    into.outline.warnings.push_back(fmt::format(
+    outline.warnings.push_back(fmt::format(
         "time.dt is {:g} s, above the stability limit of {:.3g} s (17 core_radius^2 over the "
         "strongest tube's circulation, {:.3g} m^2/s); use {:.3g} s or less, or auto",
         given.real(), stable_step * time_scale, circulation, accurate_step * time_scale));
+  } else if (given.real() > creation_limit) {
+    outline.warnings.push_back(fmt::format(
+        "time.dt is {:g} s, above the limit of about {:.3g} s that the bodies or forces set; use "
+        "{:.3g} s or less, or auto",
+        given.real(), creation_limit, creation_dt));
   }
+}
+
+void outline_time_step(const config::Value& config, VortexCase& into) {
+  if (!config["time"].has("dt")) return;
+  outline_time_step(config, strongest_tube(config, into), step_for_creation(into.scene),
+                    into.outline);
 }
 
 }  // namespace lissom::kinds

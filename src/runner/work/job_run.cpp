@@ -111,6 +111,7 @@ class JobRun {
       recorder.begin_frame(step);
       job_->report_frame(lane, recorder);
       if (agree(recorder.fault() ? 1 : 0) != 0) failure = recorder.fault().value_or("");
+      if (!failure) failure = job_->failure(lane);  // A frame may take a solve of its own.
       if (recorder.is_full()) flush(recorder);
     }
     if (failure || step == schedule.steps) {
