@@ -49,7 +49,7 @@ def splits(folder):
 
 
 def test_the_ring_dataset_is_the_same_however_it_is_run():
-    # The sanitizers' build is a hundred times slower, and runs it with fewer segments.
+    # The sanitizers' build is much slower, and runs it with fewer segments.
     small = ["rings=[{segments: 8}, {segments: 8}]", "precision=double"]
     run = ["run", RINGS, *(small if "sanitize" in str(TOYS) else [])]
     lissom(*run, "-o", "alone")

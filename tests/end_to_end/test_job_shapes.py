@@ -90,7 +90,7 @@ def test_an_error_does_not_wait_for_another_rank_to_end_its_step():
     config = toy("sweep: {cases: [{sleep: 300}, {crash_on_rank: 0}]}")
     start = time.monotonic()
     result = toys("run", config, ranks=2, expect=1)
-    assert "rank 1 on" in result.stderr
+    assert "the toy crashed" in result.stderr
     assert time.monotonic() - start < 300
 
 

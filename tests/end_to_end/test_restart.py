@@ -386,7 +386,8 @@ def test_a_folder_of_a_newer_format_is_refused():
 
 def test_status_follows_a_run():
     sweep = ["kind=single", "time.steps=5", "sweep.grid.fail_at=[2,99]", "sweep.samples=5000"]
-    with started(*RUN, *sweep, "checkpoint.every_seconds=0.1", program=TOYS) as process:
+    sweep += ["checkpoint.every_seconds=0.1", "--threads", 1]
+    with started(*RUN, *sweep, program=TOYS) as process:
 
         def is_informative():
             text = toys("status", "out", expect=None).stdout
