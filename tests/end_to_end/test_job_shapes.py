@@ -1,6 +1,7 @@
 """The Job interface in its three shapes, on toy kinds with exact answers."""
 
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -83,7 +84,7 @@ def test_an_error_on_one_rank_ends_them_all(tcp):
     result = toys("run", config, "kind=shared", "-o", "out", ranks=3, tcp=tcp, expect=1)
     assert "rank 1 on" in result.stderr
     assert "the toy crashed" in result.stderr
-    assert "the toy crashed" in open("out/run.log").read()
+    assert "the toy crashed" in Path("out/run.log").read_text()
 
 
 def test_an_error_does_not_wait_for_another_rank_to_end_its_step():

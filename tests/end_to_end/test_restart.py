@@ -67,7 +67,7 @@ def stop_midway(*arguments, steps=10):
 
 
 @pytest.fixture(autouse=True)
-def slow_toy(work_in_an_empty_folder):  # noqa: ARG001
+def slow_toy(work_in_an_empty_folder):
     write("toy.yaml", SLOW)
 
 

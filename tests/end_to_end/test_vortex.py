@@ -1,6 +1,7 @@
 """Vortex runs, against values from the mathematics and against a sum in NumPy."""
 
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ HEADER = "x0,y0,z0,x1,y1,z1,circulation"
 
 
 def quadrature_velocity(segments, points, core):
-    """The regularised Biot-Savart integral by Gauss's rule, which shares nothing with our formula."""
+    """The regularised Biot-Savart integral by Gauss's rule, not by our closed formula."""
     nodes, weights = np.polynomial.legendre.leggauss(24)
     start, along = segments[:, :3], segments[:, 3:6] - segments[:, :3]
     velocity = np.zeros_like(points)
@@ -171,5 +172,5 @@ def test_memory_does_not_grow_with_the_frames():
     no_quarantine = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0"}
     for steps in (30, 300):
         lissom(*scene, f"time.steps={steps}", "-o", steps, env=no_quarantine)
-    assert os.path.getsize("300/trajectory.vtkhdf") > 140e6
+    assert Path("300/trajectory.vtkhdf").stat().st_size > 140e6
     assert counters("300")["peak_rss_bytes"] - counters("30")["peak_rss_bytes"] < 10e6

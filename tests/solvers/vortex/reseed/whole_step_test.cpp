@@ -52,8 +52,7 @@ std::string bits_after(int steps, Simulation<Real>& simulation) {
 }
 
 template <class Real>
-class WholeStep : public testing::Test {
- protected:
+struct WholeStep : testing::Test {
   const Scene scene = busy_scene(400, Summation::Method::tree);
 };
 using Precisions = testing::Types<float, double>;
