@@ -74,7 +74,7 @@ def show_speed_up(name: str, one: Timing, two: Timing) -> None:
 
 
 def large_case() -> None:
-    scene = [*LARGE_RINGS, "time.steps=10"]
+    scene = [*LARGE_RINGS, "time.steps=20", "summation.method=direct"]
     one, threads, ranks = fastest(
         lambda: run(scene), lambda: run(scene, threads=2), lambda: run(scene, ranks=2)
     )
