@@ -40,6 +40,15 @@ struct FindJoints {
 
 inline constexpr int rk4_stages = 4;
 
+/// Adds the rate of one stage to `slope`, and returns the value for the next stage or step.
+template <class Real>
+HOST_DEVICE Vec3<Real> rk4_stage(int stage, Real dt, const Vec3<Real>& start,
+                                 const Vec3<Real>& rate, Vec3<Real>& slope) {
+  if (stage == rk4_stages - 1) return fma(dt / 6, slope + rate, start);
+  slope = stage == 0 ? rate : fma(Real(2), rate, slope);
+  return fma(stage == 2 ? dt : dt / 2, rate, start);
+}
+
 /// Takes in the velocity of one stage of RK4, and gives the position for the next stage, or after
 /// the last one for the next step.
 template <class Real, class Space>
@@ -54,13 +63,7 @@ struct AdvanceVertex {
   int stage = 0;
 
   HOST_DEVICE void operator()(Index i) const {
-    const Vec3<Real> velocity = velocities[i];
-    if (stage == rk4_stages - 1) {
-      next[i] = fma(dt / 6, slopes[i] + velocity, start_of_step[i]);
-    } else {
-      slopes[i] = stage == 0 ? velocity : fma(Real(2), velocity, slopes[i]);
-      next[i] = fma(stage == 2 ? dt : dt / 2, velocity, start_of_step[i]);
-    }
+    next[i] = rk4_stage(stage, dt, start_of_step[i], velocities[i], slopes[i]);
   }
 };
 

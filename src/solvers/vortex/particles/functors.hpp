@@ -28,17 +28,10 @@ struct AdvanceParticle {
   Real dt = 0;
   int stage = 0;
 
-  HOST_DEVICE Vec3<Real> advance(const Vec3<Real>& start, const Vec3<Real>& rate,
-                                 Vec3<Real>& slope) const {
-    if (stage == rk4_stages - 1) return fma(dt / 6, slope + rate, start);
-    slope = stage == 0 ? rate : fma(Real(2), rate, slope);
-    return fma(stage == 2 ? dt : dt / 2, rate, start);
-  }
-
   HOST_DEVICE void operator()(Index i) const {
     const Particle<Real> start = start_of_step[i];
-    next[i] = {advance(start.position, rates[i].position, slopes[i].position),
-               advance(start.strength, rates[i].strength, slopes[i].strength)};
+    next[i] = {rk4_stage(stage, dt, start.position, rates[i].position, slopes[i].position),
+               rk4_stage(stage, dt, start.strength, rates[i].strength, slopes[i].strength)};
   }
 };
 
