@@ -23,6 +23,19 @@ struct FieldOutline {
   std::string name;
   /// In the first frame, to estimate the size of the output.
   Index values = 0;
+  /// Stored only where `output.fields` names it.
+  bool on_request = false;
+};
+
+/// The bytes that a case takes while it runs. One that cannot fit is refused before it starts, so
+/// `read` must not allocate them.
+struct MemoryNeed {
+  /// Divided among the ranks that share the case.
+  double divided = 0;
+  /// On every one of them.
+  double each = 0;
+  /// For the message: "1.2e9 particles at spacing 0.0001".
+  std::string cause;
 };
 
 /// What the runner must know of a case before it runs.
@@ -37,6 +50,7 @@ struct Outline {
   int max_batch = 1;
   std::string batch_key;
   std::vector<std::string> warnings;
+  MemoryNeed memory;
 };
 
 /// One checked scene, with its files read and nothing computed. A kind adds its own members.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -34,8 +35,23 @@ ArrayView view_of(const Vec3<T>& value) {
 
 inline ArrayView view_of(const double& value) { return {store::Scalar::float64, {}, &value}; }
 
+/// Statistics of a shared field are taken over blocks of this many rows, which no two ranks split.
+inline constexpr Index share_block = 1024;
+
+/// Where each rank's rows of a shared field begin, and the last ones end: ranks + 1 offsets, each a
+/// multiple of `share_block` or the total. A small field leaves some ranks without rows.
+inline std::vector<Index> row_shares(Index rows, int ranks) {
+  const Index blocks = (rows + share_block - 1) / share_block;
+  std::vector<Index> offsets(ranks + 1);
+  for (int r = 0; r <= ranks; ++r) {
+    offsets[r] = std::min(rows, (blocks * r + ranks - 1) / ranks * share_block);
+  }
+  return offsets;
+}
+
 /// Where a job hands in what it computed. Names of fields and constants are "<set>/<name>".
-/// When ranks share a case, all of them make the same calls, and those of rank 0 are stored.
+/// When ranks share a case, all of them make the same calls, and those of rank 0 are stored,
+/// except that `field_share` stores every rank's.
 class Report {
  public:
   Report() = default;
@@ -48,6 +64,10 @@ class Report {
 
   /// Every frame brings the same fields and series, in the same order.
   virtual void field(std::string_view name, std::string_view unit, const ArrayView& values) = 0;
+  /// Collective. A field whose count never changes, of which this rank hands in its rows of
+  /// `row_shares(total_rows, ranks)`. Without rows, `mine` still gives their type and shape.
+  virtual void field_share(std::string_view name, std::string_view unit, const ArrayView& mine,
+                           Index total_rows) = 0;
   virtual void series(std::string_view name, std::string_view unit, const ArrayView& values) = 0;
   virtual void constant(std::string_view name, std::string_view unit, const ArrayView& values) = 0;
   virtual void metric(std::string_view name, double value) = 0;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "comm/communicator.hpp"
 #include "store/checkpoint.hpp"
 
 namespace lissom {
@@ -17,10 +18,10 @@ namespace lissom {
 class State {
  public:
   /// For saving.
-  State() = default;
+  explicit State(Communicator& ranks) : ranks_(ranks) {}
   /// For restoring.
-  explicit State(std::vector<store::StateArray> saved)
-      : arrays_(std::move(saved)), restoring_(true) {}
+  State(Communicator& ranks, std::vector<store::StateArray> saved)
+      : ranks_(ranks), arrays_(std::move(saved)), restoring_(true) {}
 
   bool restoring() const { return restoring_; }
 
@@ -37,6 +38,25 @@ class State {
     if (!values.empty()) std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
   }
 
+  /// Collective. Records that carry their own ids, and that no rank holds all of. Saving takes any
+  /// number from each rank. Restoring gives each rank an about even share, in no promised order,
+  /// however many ranks saved them.
+  template <class T>
+  void visit_share(std::string_view name, std::vector<T>& mine) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    if (!restoring_) {
+      const auto* const first = reinterpret_cast<const char*>(mine.data());
+      arrays_.push_back({std::string(name), {}});
+      for (const std::string& part : gather(ranks_, {first, first + mine.size() * sizeof(T)})) {
+        arrays_.back().bytes += part;
+      }
+      return;
+    }
+    visit(name, mine);
+    const std::vector<Index> shares = even_shares(std::ssize(mine), ranks_.size());
+    mine = {mine.begin() + shares[ranks_.rank()], mine.begin() + shares[ranks_.rank() + 1]};
+  }
+
   std::vector<store::StateArray> take() { return std::move(arrays_); }
 
  private:
@@ -47,6 +67,7 @@ class State {
     throw MachineError("the checkpoint holds no array named " + std::string(name));
   }
 
+  Communicator& ranks_;
   std::vector<store::StateArray> arrays_;
   bool restoring_ = false;
 };

@@ -57,10 +57,13 @@ std::vector<store::Attribute> parameters_of(const std::vector<std::string>& keys
 }
 
 std::vector<FieldOutline> select_fields(const Value& output, const std::vector<FieldOutline>& all) {
-  if (!output.has("fields")) return all;
+  std::vector<FieldOutline> selected;
+  if (!output.has("fields")) {
+    std::ranges::remove_copy_if(all, std::back_inserter(selected), &FieldOutline::on_request);
+    return selected;
+  }
   std::vector<std::string> names(all.size());
   std::ranges::transform(all, names.begin(), &FieldOutline::name);
-  std::vector<FieldOutline> selected;
   for (const Value& name : output["fields"].items()) {
     const auto field = std::ranges::find(all, name.text(), &FieldOutline::name);
     if (field == all.end()) name.refuse("one of " + join(names, ", "));

@@ -48,7 +48,7 @@ class JobRun {
     for (const PreparedCase& prepared : cases) {
       scenes.push_back(prepared.scene.get());
       lanes_.push_back({.active = true, .step = 0, .dt = prepared.schedule.dt});
-      recorders_.emplace_back(prepared, spool_of(worker), buffer);
+      recorders_.emplace_back(prepared, worker.context.ranks, spool_of(worker), buffer);
     }
     tallied_.resize(cases.size());
     const Phase phase(counters_, "case.start", "cases",
@@ -161,7 +161,7 @@ class JobRun {
     if (!saved) return false;
     lanes_[lane].step = saved->step;
     recorders_[lane].resume(std::move(saved->recorded));
-    State state(std::move(saved->state));
+    State state(worker_.context.ranks, std::move(saved->state));
     job_->visit_state(lane, state);
     tally(lane, place_.dealer.tally().restored);
     if (!place_.experiment.is_dataset()) log_info(fmt::format("resuming at step {}", saved->step));
@@ -174,7 +174,7 @@ class JobRun {
     std::vector<store::SavedCase> saved;
     for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
       if (!lanes_[lane].active) continue;
-      State state;
+      State state(worker_.context.ranks);
       job_->visit_state(lane, state);
       if (!worker_.leads()) continue;
       recorders_[lane].sign(place_.session.build.id, place_.device_model);
@@ -213,7 +213,7 @@ class JobRun {
 void run_job(Worker& worker, std::span<const PreparedCase> cases) { JobRun(worker, cases).run(); }
 
 void record_invalid_case(Worker& worker, const PreparedCase& prepared) {
-  Recorder recorder(prepared, spool_of(worker), 0);
+  Recorder recorder(prepared, worker.context.ranks, spool_of(worker), 0);
   close_case(worker, recorder, prepared.number, prepared.problem);
   if (worker.leads()) worker.place.dealer.tally().computed += Tally::whole_case;
 }

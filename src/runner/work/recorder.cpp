@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "comm/communicator.hpp"
 
 namespace lissom::runner {
 namespace {
@@ -28,8 +29,9 @@ void add_name(std::string& names, const std::string& name) {
 
 }  // namespace
 
-Recorder::Recorder(const PreparedCase& prepared, store::SpoolWriter* spool, Index buffer_bytes)
-    : prepared_(prepared), spool_(spool), buffer_bytes_(buffer_bytes) {
+Recorder::Recorder(const PreparedCase& prepared, Communicator& ranks, store::SpoolWriter* spool,
+                   Index buffer_bytes)
+    : prepared_(prepared), ranks_(ranks), spool_(spool), buffer_bytes_(buffer_bytes) {
   recorded_.summary.number = prepared.number;
   recorded_.summary.parameters = prepared.parameters;
   recorded_.compress = prepared.compress;
@@ -118,6 +120,21 @@ void Recorder::field(std::string_view name, std::string_view unit, const ArrayVi
   }
   if (values.scalar == Scalar::float32) measure<float>(name, values);
   if (values.scalar == Scalar::float64) measure<double>(name, values);
+}
+
+void Recorder::field_share(std::string_view name, std::string_view unit, const ArrayView& mine,
+                           Index total_rows) {
+  if (!wants(name)) return;
+  const std::vector<Index> shares = row_shares(total_rows, ranks_.size());
+  expect(mine.shape.front() == shares[ranks_.rank() + 1] - shares[ranks_.rank()],
+         "a rank hands in the rows that row_shares gives it");
+  const auto* const first = static_cast<const char*>(mine.data);
+  const Index bytes = store::product(mine.shape) * store::size_of(mine.scalar);
+  std::string all;
+  for (const std::string& part : gather(ranks_, {first, first + bytes})) all += part;
+  ArrayView whole{mine.scalar, mine.shape, all.data()};
+  whole.shape.front() = total_rows;
+  field(name, unit, whole);
 }
 
 void Recorder::series(std::string_view name, std::string_view unit, const ArrayView& values) {

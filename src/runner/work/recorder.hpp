@@ -14,7 +14,8 @@ namespace lissom::runner {
 class Recorder final : public Report {
  public:
   /// Without a spool, as on a rank that only helps with a case, reports are dropped.
-  Recorder(const PreparedCase& prepared, store::SpoolWriter* spool, Index buffer_bytes);
+  Recorder(const PreparedCase& prepared, Communicator& ranks, store::SpoolWriter* spool,
+           Index buffer_bytes);
 
   /// Goes on from a checkpoint instead of from nothing.
   void resume(store::SpooledCase recorded);
@@ -36,6 +37,8 @@ class Recorder final : public Report {
 
   bool wants(std::string_view field) const override;
   void field(std::string_view name, std::string_view unit, const ArrayView& values) override;
+  void field_share(std::string_view name, std::string_view unit, const ArrayView& mine,
+                   Index total_rows) override;
   void series(std::string_view name, std::string_view unit, const ArrayView& values) override;
   void constant(std::string_view name, std::string_view unit, const ArrayView& values) override;
   void metric(std::string_view name, double value) override;
@@ -49,6 +52,7 @@ class Recorder final : public Report {
   void measure(std::string_view name, const ArrayView& values);
 
   const PreparedCase& prepared_;
+  Communicator& ranks_;
   store::SpoolWriter* spool_;
   Index buffer_bytes_;
   store::SpooledCase recorded_;
