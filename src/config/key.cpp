@@ -82,6 +82,10 @@ Key Key::or_word(const std::string& word) const {
   return changed(*this, [&](Key& key) { key.words.push_back(word); });
 }
 
+Key Key::or_number() const {
+  return changed(*this, [](Key& key) { key.may_be_number = true; });
+}
+
 Key Key::or_default(const std::string& yaml) const {
   return changed(*this, [&](Key& key) { key.fallback = parse_value(yaml, {}); });
 }
@@ -99,10 +103,14 @@ std::string Key::expectation() const {
   switch (type) {
     case Type::real: return "a finite number" + describe(range) + or_words;
     case Type::integer: return "a whole number" + describe(range) + or_words;
+    case Type::flag: return "true or false";
     case Type::choice: return "one of " + join(words, ", ");
     case Type::text: return "text";
     case Type::file: return "the path of a file";
-    case Type::tuple: return fmt::format("a list of {} numbers", length);
+    case Type::tuple:
+      return fmt::format("a list of {}{} numbers{}",
+                         may_be_short ? fmt::format("{} or ", length - 1) : "", length,
+                         may_be_number ? ", or one number" : "");
     case Type::list: return "a list, each item " + children.front().expectation();
     case Type::map: return "a map of " + join(names_of(children), ", ");
     case Type::named: return "a map from names to " + children.front().expectation();
@@ -148,6 +156,16 @@ Key vector3(std::string name, std::string unit, std::string about) {
   Key key = container(Type::tuple, real(std::move(name), std::move(unit), std::move(about)));
   key.length = 3;
   return key;
+}
+
+Key vector(std::string name, std::string unit, std::string about) {
+  Key key = vector3(std::move(name), std::move(unit), std::move(about));
+  key.may_be_short = true;
+  return key;
+}
+
+Key flag(std::string name, std::string about) {
+  return make(Type::flag, std::move(name), std::move(about));
 }
 
 Key choice(std::string name, std::vector<std::string> words, std::string about) {

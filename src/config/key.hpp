@@ -28,12 +28,13 @@ struct Key {
   enum class Type : unsigned char {
     real,
     integer,
+    flag,
     choice,
     text,
     file,
     /// Any number of values like `children[0]`.
     list,
-    /// Exactly `length` values like `children[0]`.
+    /// `length` values like `children[0]`.
     tuple,
     /// The members in `children`.
     map,
@@ -54,6 +55,9 @@ struct Key {
   std::vector<std::string> words;
   std::vector<Key> children;
   std::size_t length = 0;
+  /// Whether a tuple may lack its last item, and whether one number may stand for it.
+  bool may_be_short = false;
+  bool may_be_number = false;
   /// Null where there is none. A key with no default is required, unless it is optional or a map.
   Node fallback;
   bool is_optional = false;
@@ -64,6 +68,7 @@ struct Key {
   Key at_least(double low) const;
   Key at_most(double high) const;
   Key or_word(const std::string& word) const;
+  Key or_number() const;
   Key or_default(const std::string& yaml) const;
   Key optional() const;
   Key alternative() const;
@@ -79,6 +84,9 @@ using Keys = std::vector<Key>;
 Key real(std::string name, std::string unit, std::string about);
 Key integer(std::string name, std::string about);
 Key vector3(std::string name, std::string unit, std::string about);
+/// Of two or three numbers.
+Key vector(std::string name, std::string unit, std::string about);
+Key flag(std::string name, std::string about);
 Key choice(std::string name, std::vector<std::string> words, std::string about);
 Key text(std::string name, std::string about);
 Key file(std::string name, std::string about);

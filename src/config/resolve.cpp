@@ -41,6 +41,13 @@ Node resolve_number(const Node& node, const Key& key, const std::string& path) {
   refuse(node, path, key.expectation() + (quoted_number ? ", without quotes" : ""));
 }
 
+/// Python and spreadsheets write True and TRUE.
+Node resolve_flag(const Node& node, const Key& key, const std::string& path) {
+  const std::string word = lower_case(node.text);
+  if (word != "true" && word != "false") refuse(node, path, key.expectation());
+  return Node::make(Form::plain, node.where, word);
+}
+
 /// The items of a list, or the members that a user named.
 Node resolve_items(const Node& node, const Key& key, const std::string& path, Extent extent) {
   Node result = Node::make(node.form, node.where);
@@ -134,6 +141,7 @@ Node resolve(const Node& node, const Key& key, const std::string& path, Extent e
   switch (key.type) {
     case Type::real:
     case Type::integer: return resolve_number(node, key, path);
+    case Type::flag: return resolve_flag(node, key, path);
     case Type::choice: break;
     case Type::text:
       if (node.is_scalar()) return Node::make(Form::string, node.where, node.text);
@@ -142,7 +150,13 @@ Node resolve(const Node& node, const Key& key, const std::string& path, Extent e
       if (node.is_scalar()) return Node::make(Form::file, node.where, node.text);
       break;
     case Type::tuple:
-      if (node.items.size() != key.length) break;
+      if (key.may_be_number && node.form == Form::plain && parse_real(node.text)) {
+        return resolve_number(node, key.children.front(), path);
+      }
+      if (node.items.size() != key.length &&
+          (!key.may_be_short || node.items.size() + 1 != key.length)) {
+        break;
+      }
       [[fallthrough]];
     case Type::list:
       if (node.is_list()) return resolve_items(node, key, path, extent);

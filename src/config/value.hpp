@@ -24,6 +24,7 @@ class Value {
 
   double real() const;
   Index integer() const;
+  bool flag() const { return is("true"); }
   std::array<double, 3> vector3() const;
   const std::string& text() const { return node_->text; }
   bool is(std::string_view word) const { return text() == word; }

@@ -17,15 +17,21 @@ Rotation<double> rotation_by(const Vec3<double>& turn) {
   return {turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1})};
 }
 
+bool Motion::is_still() const {
+  const Vec3<double> zero;
+  return velocity == zero && stroke == zero && rate == 0 && amplitude == 0;
+}
+
 Vec3<double> Motion::turn(double time) const {
   return (rate * time + amplitude * std::sin(2 * std::numbers::pi / period * time)) * axis;
 }
 
 Pose<double> Motion::pose(double time) const {
   const double frequency = 2 * std::numbers::pi / period;
-  return {.position = pivot + time * velocity,
+  const double beat = 2 * std::numbers::pi / stroke_period;
+  return {.position = pivot + time * velocity + std::sin(beat * time) * stroke,
           .rotation = rotation_by(turn(time)),
-          .velocity = velocity,
+          .velocity = velocity + beat * std::cos(beat * time) * stroke,
           .spin = (rate + amplitude * frequency * std::cos(frequency * time)) * axis};
 }
 

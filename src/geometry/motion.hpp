@@ -46,8 +46,9 @@ struct Pose {
   }
 };
 
-/// A prescribed motion: the pivot moves steadily, and the body turns about one axis through it by
-/// the angle rate * t + amplitude * sin(2 pi t / period).
+/// A prescribed motion: the pivot moves by velocity * t + stroke * sin(2 pi t / stroke_period), and
+/// the body turns about one axis through it by the angle rate * t + amplitude * sin(2 pi t /
+/// period).
 struct Motion {
   /// At time zero [m].
   Vec3<double> pivot;
@@ -61,7 +62,12 @@ struct Motion {
   double amplitude = 0;
   /// [s]
   double period = 1;
+  /// [m]
+  Vec3<double> stroke{0, 0, 0};
+  /// [s]
+  double stroke_period = 1;
 
+  bool is_still() const;
   /// The rotation since time zero, as its axis times its angle [rad].
   Vec3<double> turn(double time) const;
   Pose<double> pose(double time) const;

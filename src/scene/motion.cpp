@@ -5,42 +5,93 @@
 #include "scene/vectors.hpp"
 
 namespace lissom::scene {
+namespace {
 
-config::Key motion_key() {
+using config::Key;
+using config::Value;
+
+constexpr const char* about_motion =
+    "A prescribed motion from time zero. Without it the body is still.";
+constexpr const char* about_pivot = "At time zero. Otherwise the centre of the body's volume.";
+
+Key swing_key(const Key& axis) {
   using namespace config;
-  return map("motion", "A prescribed motion from time zero. Without it the body is still.",
+  return map("swing", "Turns about the pivot by amplitude * sin(2 pi t / period).",
+             {axis, real("amplitude_deg", "degrees", "Anticlockwise about the axis at first."),
+              real("period", "s", "Of one swing there and back.").above(0)})
+      .optional()
+      .alternative();
+}
+
+void read_spin(const Value& spin, Dimensions& dimensions, geometry::Motion& result) {
+  if (!spin.node().is_list()) {
+    result.rate = spin.real();
+    return;
+  }
+  dimensions.require_3d(spin, "expected one number, since in 2D rotation is about z");
+  result.rate = norm(read_vector(spin));
+  if (result.rate > 0) result.axis = read_direction(spin);
+}
+
+void read_parts(const Value& motion, Dimensions& dimensions, geometry::Motion& result) {
+  result.velocity = read_or_zero(motion, "velocity", dimensions);
+  if (motion.has("pivot")) result.pivot = dimensions.read(motion["pivot"]);
+  if (motion.has("oscillate")) {
+    result.stroke = dimensions.read(motion["oscillate"]["amplitude"]);
+    result.stroke_period = motion["oscillate"]["period"].real();
+  }
+  if (motion.has("spin")) read_spin(motion["spin"], dimensions, result);
+  if (motion.has("swing")) {
+    const Value swing = motion["swing"];
+    result.axis = read_axis(swing, dimensions);
+    result.amplitude = swing["amplitude_deg"].real() * std::numbers::pi / 180;
+    result.period = swing["period"].real();
+  }
+}
+
+}  // namespace
+
+Key motion_key() {
+  using namespace config;
+  return map("motion", about_motion,
              {vector3("velocity", "m/s", "Of the pivot.").or_default("[0, 0, 0]"),
               vector3("spin", "rad/s", "A steady angular velocity about the pivot.")
                   .optional()
                   .alternative(),
-              map("swing", "Turns about the pivot by amplitude * sin(2 pi t / period).",
-                  {vector3("axis", "1", "Of any length but zero."),
-                   real("amplitude_deg", "degrees", "Anticlockwise about the axis at first."),
-                   real("period", "s", "Of one swing there and back.").above(0)})
-                  .optional()
-                  .alternative(),
-              vector3("pivot", "m", "At time zero. Otherwise the centre of the body's volume.")
-                  .optional()})
+              swing_key(vector3("axis", "1", "Of any length but zero.")),
+              vector3("pivot", "m", about_pivot).optional()})
       .optional();
 }
 
-geometry::Motion read_motion(const config::Value& owner, const Vec3<double>& center) {
+Key motion_key_2d3d() {
+  using namespace config;
+  return map("motion", about_motion,
+             {vector("velocity", "m/s", "A steady velocity of the pivot.").optional(),
+              map("oscillate", "Shifts the pivot by amplitude * sin(2 pi t / period).",
+                  {vector("amplitude", "m", "The shift after a quarter of a period."),
+                   real("period", "s", "Of one stroke there and back.").above(0)})
+                  .optional(),
+              vector3(
+                  "spin", "rad/s",
+                  "A steady angular velocity about the pivot. One number, as 2D needs, is about z.")
+                  .or_number()
+                  .optional()
+                  .alternative(),
+              swing_key(optional_axis_key()), vector("pivot", "m", about_pivot).optional()})
+      .optional();
+}
+
+geometry::Motion read_motion(const Value& owner, const Vec3<double>& center) {
+  Dimensions dimensions;
+  return read_motion(owner, center, dimensions);
+}
+
+geometry::Motion read_motion(const Value& owner, const Vec3<double>& center,
+                             Dimensions& dimensions) {
   geometry::Motion result;
   result.pivot = center;
-  if (!owner.has("motion")) return result;
-  const config::Value motion = owner["motion"];
-  result.velocity = read_vector(motion["velocity"]);
-  if (motion.has("pivot")) result.pivot = read_vector(motion["pivot"]);
-  if (motion.has("spin")) {
-    result.rate = norm(read_vector(motion["spin"]));
-    if (result.rate > 0) result.axis = read_direction(motion["spin"]);
-  }
-  if (motion.has("swing")) {
-    const config::Value swing = motion["swing"];
-    result.axis = read_direction(swing["axis"]);
-    result.amplitude = swing["amplitude_deg"].real() * std::numbers::pi / 180;
-    result.period = swing["period"].real();
-  }
+  if (owner.has("motion")) read_parts(owner["motion"], dimensions, result);
+  if (dimensions.count() == 2) result.pivot.z = 0;
   return result;
 }
 

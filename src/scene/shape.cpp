@@ -16,36 +16,40 @@ namespace {
 
 using config::Value;
 
-geometry::Box read_box(const Value& box) {
-  const Vec3<double> size = read_vector(box["size"]);
-  if (std::min({size.x, size.y, size.z}) <= 0) box["size"].refuse("three lengths > 0");
-  return {read_vector(box["center"]), size};
+geometry::Box read_box(const Value& box, Dimensions& dimensions) {
+  const Vec3<double> size = dimensions.read(box["size"]);
+  const bool planar = dimensions.count() == 2;
+  if (std::min(size.x, size.y) <= 0 || (!planar && size.z <= 0)) {
+    box["size"].refuse(planar ? "two lengths > 0" : "three lengths > 0");
+  }
+  return {read_or_zero(box, "center", dimensions), size};
 }
 
-geometry::Torus read_torus(const Value& torus) {
+geometry::Torus read_torus(const Value& torus, Dimensions& dimensions) {
   const double radius = torus["radius"].real();
   if (torus["tube_radius"].real() >= radius) {
     torus["tube_radius"].refuse(fmt::format("less than the radius, {}", radius));
   }
-  return {read_vector(torus["center"]), read_direction(torus["axis"]), radius,
+  return {read_or_zero(torus, "center", dimensions), read_direction(torus["axis"]), radius,
           torus["tube_radius"].real()};
 }
 
-void place(geometry::TriangleMesh& mesh, const Value& shape) {
+void place(geometry::TriangleMesh& mesh, const Value& shape, Dimensions& dimensions) {
   const double scale = shape.has("scale") ? shape["scale"].real() : 1;
   geometry::Pose<double> pose;
   if (shape.has("rotate")) {
     const double angle = shape["rotate"]["angle_deg"].real() * std::numbers::pi / 180;
-    pose.rotation = geometry::rotation_by(angle * read_direction(shape["rotate"]["axis"]));
+    pose.rotation = geometry::rotation_by(angle * read_axis(shape["rotate"], dimensions));
   }
   const Vec3<double> origin =
       shape.has("center") ? geometry::bounds_of(mesh.vertices).center() : Vec3<double>{};
-  if (shape.has("center")) pose.position = read_vector(shape["center"]);
-  if (shape.has("translate")) pose.position += read_vector(shape["translate"]);
+  if (shape.has("center")) pose.position = dimensions.read(shape["center"]);
+  if (shape.has("translate")) pose.position += dimensions.read(shape["translate"]);
   for (Vec3<double>& vertex : mesh.vertices) vertex = pose.to_world(scale * (vertex - origin));
 }
 
-geometry::TriangleMesh read_file(const Value& shape, std::vector<std::string>& warnings) {
+geometry::TriangleMesh read_file(const Value& shape, Dimensions& dimensions,
+                                 std::vector<std::string>& warnings) {
   const std::filesystem::path path = shape["file"].file();
   const geometry::TriangleMesh faces = formats::read_mesh(path);
   geometry::ClosedMesh closed;
@@ -60,48 +64,90 @@ geometry::TriangleMesh read_file(const Value& shape, std::vector<std::string>& w
     warnings.push_back(fmt::format("{}: {} of {} faces pointed inwards, and have been turned",
                                    path.string(), closed.turned_faces, closed.mesh.faces.size()));
   }
-  place(closed.mesh, shape);
+  place(closed.mesh, shape, dimensions);
   return std::move(closed.mesh);
+}
+
+/// The two forms of the key differ in these.
+struct ShapeParts {
+  config::Key (*vector)(std::string name, std::string unit, std::string about);
+  config::Key center;
+  config::Key rotation_axis;
+  /// What else a sphere, a box and a file are.
+  std::string sphere;
+  std::string box;
+  std::string file;
+};
+
+config::Key axis_key() {
+  return config::vector3("axis", "1", "Of any length but zero.").or_default("[0, 0, 1]");
+}
+
+config::Key shape_key_from(const ShapeParts& parts) {
+  using namespace config;
+  const Key& center = parts.center;
+  return map(
+      "shape", "A solid, where it is at time zero.",
+      {map("sphere", "A sphere." + parts.sphere,
+           {center, real("radius", "m", "Its radius.").above(0)})
+           .alternative(),
+       map("box", "A box with its edges along x, y and z." + parts.box,
+           {center, parts.vector("size", "m", "The lengths of its edges.")})
+           .alternative(),
+       map("cylinder", "A cylinder with flat ends.",
+           {center, axis_key(), real("radius", "m", "Its radius.").above(0),
+            real("height", "m", "From end to end.").above(0)})
+           .alternative(),
+       map("torus", "A ring of round section.",
+           {center, axis_key(),
+            real("radius", "m", "From its centre to the middle of its tube.").above(0),
+            real("tube_radius", "m", "Less than radius.").above(0)})
+           .alternative(),
+       file("file", "A closed surface, as OBJ or STL." + parts.file).alternative(),
+       real("scale", "m", "For a file: the length of its unit, such as 0.001. Otherwise 1.")
+           .above(0)
+           .optional(),
+       parts
+           .vector("center", "m",
+                   "For a file: where the middle of its bounding box goes. Otherwise it keeps its "
+                   "origin.")
+           .optional(),
+       map("rotate", "For a file: a rotation about center, or else about the origin.",
+           {parts.rotation_axis, real("angle_deg", "degrees", "Anticlockwise about the axis.")})
+           .optional(),
+       parts.vector("translate", "m", "For a file: a shift, made last.").optional()});
 }
 
 }  // namespace
 
 config::Key shape_key() {
-  using namespace config;
-  const Key center = vector3("center", "m", "Its centre.").or_default("[0, 0, 0]");
-  const Key axis = vector3("axis", "1", "Of any length but zero.").or_default("[0, 0, 1]");
-  return map(
-      "shape", "A solid, where it is at time zero.",
-      {map("sphere", "A sphere.", {center, real("radius", "m", "Its radius.").above(0)})
-           .alternative(),
-       map("box", "A box with its edges along x, y and z.",
-           {center, vector3("size", "m", "The lengths of its edges.")})
-           .alternative(),
-       map("cylinder", "A cylinder with flat ends.",
-           {center, axis, real("radius", "m", "Its radius.").above(0),
-            real("height", "m", "From end to end.").above(0)})
-           .alternative(),
-       map("torus", "A ring of round section.",
-           {center, axis,
-            real("radius", "m", "From its centre to the middle of its tube.").above(0),
-            real("tube_radius", "m", "Less than radius.").above(0)})
-           .alternative(),
-       file("file", "A closed surface, as OBJ or STL.").alternative(),
-       real("scale", "m", "For a file: the length of its unit, such as 0.001. Otherwise 1.")
-           .above(0)
-           .optional(),
-       vector3("center", "m",
-               "For a file: where the middle of its bounding box goes. Otherwise it keeps its "
-               "origin.")
-           .optional(),
-       map("rotate", "For a file: a rotation about center, or else about the origin.",
-           {axis, real("angle_deg", "degrees", "Anticlockwise about the axis.")})
-           .optional(),
-       vector3("translate", "m", "For a file: a shift, made last.").optional()});
+  return shape_key_from(
+      {.vector = config::vector3,
+       .center = config::vector3("center", "m", "Its centre.").or_default("[0, 0, 0]"),
+       .rotation_axis = axis_key(),
+       .sphere = "",
+       .box = "",
+       .file = ""});
+}
+
+config::Key shape_key_2d3d() {
+  return shape_key_from(
+      {.vector = config::vector,
+       .center = config::vector("center", "m", "Its centre. Otherwise the origin.").optional(),
+       .rotation_axis = optional_axis_key(),
+       .sphere = " In 2D, a disc.",
+       .box = " In 2D, a rectangle.",
+       .file = " In 2D, its section at the middle of its extent in z."});
 }
 
 geometry::Shape read_shape(const Value& shape, std::vector<std::string>& warnings) {
-  if (shape.has("file")) return read_file(shape, warnings);
+  Dimensions dimensions;
+  return read_shape(shape, dimensions, warnings);
+}
+
+geometry::Shape read_shape(const Value& shape, Dimensions& dimensions,
+                           std::vector<std::string>& warnings) {
+  if (shape.has("file")) return read_file(shape, dimensions, warnings);
   for (const char* name : {"scale", "center", "rotate", "translate"}) {
     if (!shape.has(name)) continue;
     shape[name].fail(
@@ -109,15 +155,17 @@ geometry::Shape read_shape(const Value& shape, std::vector<std::string>& warning
                     "its own keys",
                     shape[name].path()));
   }
-  if (shape.has("box")) return read_box(shape["box"]);
-  if (shape.has("torus")) return read_torus(shape["torus"]);
+  if (shape.has("box")) return read_box(shape["box"], dimensions);
   if (shape.has("sphere")) {
-    return geometry::Sphere{read_vector(shape["sphere"]["center"]),
+    return geometry::Sphere{read_or_zero(shape["sphere"], "center", dimensions),
                             shape["sphere"]["radius"].real()};
   }
-  const Value cylinder = shape["cylinder"];
-  return geometry::Cylinder{read_vector(cylinder["center"]), read_direction(cylinder["axis"]),
-                            cylinder["radius"].real(), cylinder["height"].real()};
+  const Value round = shape[shape.has("torus") ? "torus" : "cylinder"];
+  dimensions.require_3d(round, "expected sphere (a disc), box or file");
+  if (shape.has("torus")) return read_torus(round, dimensions);
+  return geometry::Cylinder{read_or_zero(round, "center", dimensions),
+                            read_direction(round["axis"]), round["radius"].real(),
+                            round["height"].real()};
 }
 
 }  // namespace lissom::scene

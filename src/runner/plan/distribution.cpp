@@ -54,7 +54,9 @@ void check_parameters(const Node& law, const std::string& path) {
   const std::vector<double> b = numbers_of(law.items[1]);
   for (std::size_t i = 0; i < a.size(); ++i) {
     const char* broken = nullptr;
-    if (law.name == "normal") {
+    if (a.size() != b.size()) {
+      broken = "two vectors of one length";
+    } else if (law.name == "normal") {
       if (b[i] < 0) broken = "a deviation >= 0";
     } else if (a[i] > b[i]) {
       broken = "the lower end first";

@@ -28,7 +28,9 @@ Node resolve_experiment(const Node& merged, const config::Key& root_key) {
   return root;
 }
 
-bool is_number(const Node& node) { return node.form == Node::Form::plain; }
+bool is_number(const Node& node) {
+  return node.form == Node::Form::plain && parse_real(node.text).has_value();
+}
 
 store::Attribute attribute_of(const std::string& name, const Node& value) {
   using Form = store::Attribute::Form;
