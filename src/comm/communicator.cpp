@@ -1,5 +1,6 @@
 #include "comm/communicator.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
@@ -12,6 +13,10 @@ class LoneRank final : public Communicator {
   int size() const override { return 1; }
   void all_gather(std::byte* /*data*/, Index /*item_bytes*/,
                   std::span<const Index> /*offsets*/) override {}
+  void exchange(const std::byte* out, std::span<const Index> sent, std::byte* in,
+                std::span<const Index> /*received*/, Index item_bytes) override {
+    std::copy_n(out, sent.back() * item_bytes, in);
+  }
   unsigned bitwise_or(unsigned flags) override { return flags; }
   std::unique_ptr<Communicator> split(int /*group*/) override { return lone_rank(); }
   void send(int /*receiver*/, const std::string& /*bytes*/) override {

@@ -32,6 +32,10 @@ class Communicator {
 
   /// Rank r brings items offsets[r] to offsets[r + 1] of `data`, and leaves with all of them.
   virtual void all_gather(std::byte* data, Index item_bytes, std::span<const Index> offsets) = 0;
+  /// Items sent[r] to sent[r + 1] of `out` go to rank r, and items received[r] to received[r + 1]
+  /// of `in` come from it. Ranks with nothing for each other do not wait for each other.
+  virtual void exchange(const std::byte* out, std::span<const Index> sent, std::byte* in,
+                        std::span<const Index> received, Index item_bytes) = 0;
   virtual unsigned bitwise_or(unsigned flags) = 0;
   /// The ranks that name the same group, in their present order.
   virtual std::unique_ptr<Communicator> split(int group) = 0;
@@ -57,7 +61,5 @@ std::vector<std::string> gather(Communicator& ranks, const std::string& mine);
 
 /// Rank 0's bytes, on every rank.
 std::string broadcast(Communicator& ranks, const std::string& bytes);
-
-inline void barrier(Communicator& ranks) { ranks.bitwise_or(0); }
 
 }  // namespace lissom

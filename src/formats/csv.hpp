@@ -21,6 +21,17 @@ struct NumberTable {
 NumberTable read_numbers(const std::filesystem::path& path,
                          const std::vector<std::string>& columns);
 
+/// What a table of numbers offers, for a reader with columns that may be absent.
+struct TableColumns {
+  /// Those of the names asked about that the header has. Empty without a header.
+  std::vector<std::string> named;
+  /// Of the header, or else of the first row.
+  std::size_t width = 0;
+};
+
+/// The first two names are those that every header has.
+TableColumns find_columns(const std::filesystem::path& path, const std::vector<std::string>& names);
+
 /// Every column of a table that has a header, as text.
 struct TextTable {
   std::vector<std::string> header;

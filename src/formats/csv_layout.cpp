@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "formats/csv.hpp"
 #include "formats/csv_heading.hpp"
 #include "formats/csv_spelling.hpp"
 
@@ -164,6 +165,14 @@ bool could_be_row(const CsvSource& source, std::string_view line) {
   });
 }
 
+std::vector<Line>::const_iterator first_row(const CsvSource& source) {
+  const std::vector<Line>& lines = source.opening();
+  const auto first = std::ranges::find_if(lines, [&](const Line& line) {
+    return !line.is_comment() && could_be_row(source, line.text);
+  });
+  return first != lines.end() ? first : std::ranges::find_if_not(lines, &Line::is_comment);
+}
+
 /// The last of the comments above the first row that is a header, as numpy.savetxt writes one.
 /// Prose that mentions the columns is passed over unless it contradicts their usual order.
 std::optional<Header> find_commented_header(const CsvSource& source, std::span<const Line> above,
@@ -201,15 +210,31 @@ bool is_pandas_header(std::string_view first, std::string_view second, char deli
 
 }  // namespace
 
+TableColumns find_columns(const std::filesystem::path& path, const Names& names) {
+  const CsvSource source(path);
+  const Names needed(names.begin(), names.begin() + 2);
+  const std::vector<Line>& lines = source.opening();
+  std::optional<Header> header = find_header(source, needed);
+  if (!header) {
+    const auto first = first_row(source);
+    const std::size_t width =
+        cells_before_remark(first->text, delimiter_of_row(source, first->text)).size();
+    header = find_commented_header(source, {lines.begin(), first}, width, needed);
+    if (!header) return {.named = {}, .width = width};
+  }
+  TableColumns found{.named = {}, .width = header->headings.size()};
+  std::ranges::copy_if(names, std::back_inserter(found.named), [&](const std::string& name) {
+    return std::ranges::count(header->headings, name, &Heading::name) > 0;
+  });
+  return found;
+}
+
 Layout find_layout(const CsvSource& source, const Names& columns) {
   if (const auto header = find_header(source, columns))
     return layout_under(source, *header, columns);
 
   const std::vector<Line>& lines = source.opening();
-  auto first = std::ranges::find_if(lines, [&](const Line& line) {
-    return !line.is_comment() && could_be_row(source, line.text);
-  });
-  if (first == lines.end()) first = std::ranges::find_if_not(lines, &Line::is_comment);
+  const auto first = first_row(source);
   const std::span above(lines.begin(), first);
   const char delimiter = delimiter_of_row(source, first->text);
   const std::size_t row_width = cells_before_remark(first->text, delimiter).size();

@@ -24,6 +24,9 @@ class Pack {
   explicit Pack(Real in_every_lane) : batch_(in_every_lane) {}
   explicit Pack(const Lanes& values) : batch_(Batch::load_unaligned(values.data())) {}
 
+  static Pack load(const Real* values) { return Pack(Batch::load_unaligned(values)); }
+  void store(Real* values) const { batch_.store_unaligned(values); }
+
   Lanes lanes() const {
     Lanes values;
     batch_.store_unaligned(values.data());
@@ -35,6 +38,8 @@ class Pack {
   friend Pack operator*(const Pack& a, const Pack& b) { return Pack(a.batch_ * b.batch_); }
   friend Pack operator/(const Pack& a, const Pack& b) { return Pack(a.batch_ / b.batch_); }
   friend Pack sqrt(const Pack& a) { return Pack(xsimd::sqrt(a.batch_)); }
+  friend Pack larger(const Pack& a, const Pack& b) { return Pack(xsimd::max(a.batch_, b.batch_)); }
+  friend Pack smaller(const Pack& a, const Pack& b) { return Pack(xsimd::min(a.batch_, b.batch_)); }
 
 #if defined(__FMA__) || defined(__ARM_FEATURE_FMA) || defined(FP_FAST_FMA)
   friend Pack fma(const Pack& a, const Pack& b, const Pack& c) {

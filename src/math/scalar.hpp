@@ -27,4 +27,16 @@ HOST_DEVICE Real sqrt(Real a) {
   return std::sqrt(a);
 }
 
+// Of NaN, and of two zeros of unlike sign, these two may give either operand.
+
+template <std::floating_point Real>
+HOST_DEVICE Real larger(Real a, Real b) {
+  return a > b ? a : b;
+}
+
+template <std::floating_point Real>
+HOST_DEVICE Real smaller(Real a, Real b) {
+  return a < b ? a : b;
+}
+
 }  // namespace lissom

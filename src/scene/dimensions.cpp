@@ -9,13 +9,16 @@ namespace lissom::scene {
 Vec3<double> Dimensions::read(const config::Value& vector) {
   const std::vector<config::Value> numbers = vector.items();
   const auto count = static_cast<int>(numbers.size());
-  if (count_ == 0) decide(count, vector, fmt::format("has {} numbers", count));
-  if (count != count_) {
-    vector.fail(
-        fmt::format("{} has {} numbers, but {}; expected 2 in every vector for 2D, or 3 for 3D",
-                    vector.path(), count, reason_));
-  }
+  note(count, vector, fmt::format("has {} numbers", count));
   return {numbers[0].real(), numbers[1].real(), count == 3 ? numbers[2].real() : 0};
+}
+
+void Dimensions::note(int count, const config::Value& key, std::string_view fact) {
+  if (count_ == 0) decide(count, key, fact);
+  if (count != count_) {
+    key.fail(fmt::format("{} {}, but {}; expected 2 in every vector for 2D, or 3 for 3D",
+                         key.path(), fact, reason_));
+  }
 }
 
 void Dimensions::require_3d(const config::Value& key, std::string_view advice) {

@@ -15,6 +15,8 @@ class Dimensions {
   Vec3<double> read(const config::Value& vector);
   /// For a key that only 3D has. In 2D it is refused, with `advice`.
   void require_3d(const config::Value& key, std::string_view advice);
+  /// For a key that tells in another way, which `fact` words: "has a column z".
+  void note(int count, const config::Value& key, std::string_view fact);
 
   /// 2 or 3; 0 until a key has told.
   int count() const { return count_; }

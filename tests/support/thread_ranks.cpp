@@ -39,21 +39,35 @@ class ThreadRank final : public Communicator {
   void all_gather(std::byte* data, Index item_bytes, std::span<const Index> offsets) override {
     const std::vector share(data + offsets[rank_] * item_bytes,
                             data + offsets[rank_ + 1] * item_bytes);
-    const auto shares = exchange(share);
+    const auto shares = swap_values(share);
     for (int r = 0; r < size(); ++r) std::ranges::copy(shares[r], data + offsets[r] * item_bytes);
   }
 
+  void exchange(const std::byte* out, std::span<const Index> sent, std::byte* in,
+                std::span<const Index> received, Index item_bytes) override {
+    const auto offers = swap_values(std::pair(out, sent));
+    for (int r = 0; r < size(); ++r) {
+      const auto& [items, offsets] = offers[r];
+      const Index count = offsets[rank_ + 1] - offsets[rank_];
+      if (count != received[r + 1] - received[r])
+        throw std::logic_error("ranks disagree on counts");
+      std::copy_n(items + offsets[rank_] * item_bytes, count * item_bytes,
+                  in + received[r] * item_bytes);
+    }
+    bitwise_or(0);  // The offers must outlive every copy.
+  }
+
   unsigned bitwise_or(unsigned flags) override {
-    for (const unsigned others : exchange(flags)) flags |= others;
+    for (const unsigned others : swap_values(flags)) flags |= others;
     return flags;
   }
 
   std::unique_ptr<Communicator> split(int group) override {
-    const std::vector<int> named = exchange(group);
+    const std::vector<int> named = swap_values(group);
     const auto new_size = static_cast<int>(std::ranges::count(named, group));
     const auto new_rank = static_cast<int>(std::count(named.begin(), named.begin() + rank_, group));
     const auto leader = std::ranges::find(named, group) - named.begin();
-    const auto made = exchange(std::make_shared<Group>(new_size));
+    const auto made = swap_values(std::make_shared<Group>(new_size));
     return std::make_unique<ThreadRank>(world_, made[leader], new_rank);
   }
 
@@ -76,7 +90,7 @@ class ThreadRank final : public Communicator {
  private:
   /// Every rank's value, by rank.
   template <class T>
-  std::vector<T> exchange(const T& mine) {
+  std::vector<T> swap_values(const T& mine) {
     std::unique_lock lock(world_.mutex);
     group_->offers[rank_] = &mine;
     meet(lock);

@@ -22,6 +22,14 @@ int to_int(Index count) {
   return static_cast<int>(count);
 }
 
+/// The caller frees it.
+MPI_Datatype item_type(Index bytes) {
+  MPI_Datatype item = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(to_int(bytes), MPI_BYTE, &item);
+  MPI_Type_commit(&item);
+  return item;
+}
+
 /// The groups that split() makes are left for MPI_Finalize to free: freeing is collective, and a
 /// destructor may run on one rank alone.
 class Ranks final : public Communicator {
@@ -41,10 +49,29 @@ class Ranks final : public Communicator {
       starts[r] = to_int(offsets[r]);
       counts[r] = to_int(offsets[r + 1]) - starts[r];
     }
-    MPI_Datatype item = MPI_DATATYPE_NULL;
-    MPI_Type_contiguous(to_int(item_bytes), MPI_BYTE, &item);
-    MPI_Type_commit(&item);
+    MPI_Datatype item = item_type(item_bytes);
     MPI_Allgatherv(MPI_IN_PLACE, 0, item, data, counts.data(), starts.data(), item, handle_);
+    MPI_Type_free(&item);
+  }
+
+  void exchange(const std::byte* out, std::span<const Index> sent, std::byte* in,
+                std::span<const Index> received, Index item_bytes) override {
+    constexpr int tag = 1;  // try_receive() takes those of tag 0.
+    MPI_Datatype item = item_type(item_bytes);
+    std::vector<MPI_Request> requests;
+    for (int r = 0; r < size_; ++r) {
+      if (const int count = to_int(received[r + 1] - received[r]); count > 0) {
+        MPI_Irecv(in + received[r] * item_bytes, count, item, r, tag, handle_,
+                  &requests.emplace_back());
+      }
+    }
+    for (int r = 0; r < size_; ++r) {
+      if (const int count = to_int(sent[r + 1] - sent[r]); count > 0) {
+        MPI_Isend(out + sent[r] * item_bytes, count, item, r, tag, handle_,
+                  &requests.emplace_back());
+      }
+    }
+    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
     MPI_Type_free(&item);
   }
 
