@@ -27,12 +27,14 @@ lissom_module(comm/mpi PUBLIC lissom_comm PRIVATE MPI::MPI_CXX)
 lissom_module(geometry PUBLIC lissom_base lissom_math)
 lissom_module(solvers/vortex SUBFOLDERS tree reseed bodies planar particles
               PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE Eigen3::Eigen)
+lissom_module(solvers/pbf PUBLIC lissom_exec lissom_comm lissom_geometry)
 lissom_module(formats PUBLIC lissom_base lissom_geometry)
 lissom_module(store PUBLIC lissom_base PRIVATE HDF5::HDF5 MPI::MPI_CXX)
 lissom_module(config PUBLIC lissom_formats PRIVATE yaml-cpp::yaml-cpp)
 lissom_module(job PUBLIC lissom_config lissom_store lissom_comm lissom_exec)
 lissom_module(scene PUBLIC lissom_config lissom_geometry)
 lissom_module(kinds/vortex PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_vortex)
+lissom_module(kinds/pbf PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pbf)
 lissom_module(runner SUBFOLDERS plan folder work pipeline export slurm
               PUBLIC lissom_job PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
 lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)
@@ -47,11 +49,13 @@ target_include_directories(lissom_cli PUBLIC ${LISSOM_GENERATED})
 
 # All of the program but its CUDA back end, which is chosen when it is linked.
 add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
-target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex)
+target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex lissom_kinds_pbf)
 add_executable(lissom)
 target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)
 
 # Watching the scope of every pack keeps it out of registers, which makes a kernel 17 times slower.
 if(LISSOM_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  target_compile_options(lissom_solvers_vortex PRIVATE -O2 -fno-sanitize-address-use-after-scope)
+  foreach(solver vortex pbf)
+    target_compile_options(lissom_solvers_${solver} PRIVATE -O2 -fno-sanitize-address-use-after-scope)
+  endforeach()
 endif()

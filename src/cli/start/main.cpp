@@ -1,10 +1,11 @@
 #include <array>
 
 #include "cli/program.hpp"
+#include "kinds/pbf/pbf.hpp"
 #include "kinds/vortex/vortex.hpp"
 
 int main(int argc, char** argv) {
   using namespace lissom;
-  const std::array table_of_kinds{kinds::vortex_kind()};
+  const std::array table_of_kinds{kinds::vortex_kind(), kinds::pbf_kind()};
   return cli::run_program(argc, argv, table_of_kinds);
 }

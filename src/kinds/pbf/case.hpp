@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "job/kind.hpp"
+#include "solvers/pbf/source.hpp"
+
+namespace lissom::kinds {
+
+struct PbfCase : Case {
+  Precision precision = Precision::float64;
+  pbf::Scene scene;
+  std::vector<pbf::Source> sources;
+  /// [kg/m^3]
+  double density = 0;
+};
+
+config::Keys pbf_keys();
+std::unique_ptr<Case> read_pbf_case(const config::Value& config, const CaseContext& context);
+
+}  // namespace lissom::kinds

@@ -1,0 +1,137 @@
+#include "kinds/pbf/case.hpp"
+#include "scene/motion.hpp"
+#include "scene/shape.hpp"
+
+namespace lissom::kinds {
+namespace {
+
+using namespace config;
+
+/// Adds what every source of fluid has.
+Key source(std::string name, std::string about, Keys own) {
+  own.insert(own.end(),
+             {vector("velocity", "m/s", "Added to that of every particle.").optional(),
+              vector3("spin", "rad/s",
+                      "An angular velocity about its middle. One number, as 2D needs, is about z.")
+                  .or_number()
+                  .optional(),
+              real("jitter", "spacings", "The most by which each coordinate is shifted at random.")
+                  .at_least(0)
+                  .at_most(0.5)
+                  .or_default("0"),
+              flag("carve", "Leaves out the fluid at obstacles, which is otherwise refused.")
+                  .or_default("false")});
+  return map(std::move(name), std::move(about), std::move(own));
+}
+
+Keys solver_keys() {
+  return {
+      real("spacing", "m", "Between particles at rest.").at_least(1e-9).at_most(1e9),
+      real("kernel_radius", "spacings", "Otherwise 2.5 in 2D and 2 in 3D.")
+          .at_least(1.5)
+          .at_most(4)
+          .optional(),
+      real("density", "kg/m^3", "At rest. It scales energy and momentum, and not the motion.")
+          .above(0)
+          .or_default("1000"),
+      integer("iterations",
+              "Of the projection in each step. Otherwise 10. With density_tolerance it is the "
+              "least number, and otherwise 2.")
+          .at_least(1)
+          .at_most(1e6)
+          .optional(),
+      real("density_tolerance", "1", "Iterates until the mean compression is no more than this.")
+          .at_least(1e-7)
+          .optional(),
+      integer("max_iterations", "With density_tolerance: the most in a step. Otherwise 100.")
+          .at_least(1)
+          .at_most(1e6)
+          .optional(),
+      real("relaxation", "1", "The share of each correction that is applied.")
+          .above(0)
+          .at_most(1)
+          .or_default("0.5"),
+      real("softness", "1",
+           "Added to the constraint's squared gradient, as a share of that at rest.")
+          .at_least(1e-9)
+          .or_default("0.01"),
+      flag("cohesion", "Lets a density below the rest density pull, which rounds free surfaces.")
+          .or_default("false"),
+      map("artificial_pressure", "Keeps particles from pairing up.",
+          {real("kappa", "1",
+                "Its strength against the acceleration, at any scale and step. Otherwise 3.")
+               .at_least(0)
+               .optional()
+               .alternative(),
+           real("k", "1", "Its strength in each iteration, whatever the step.")
+               .at_least(0)
+               .at_most(1)
+               .optional()
+               .alternative(),
+           real("acceleration", "m/s^2",
+                "For kappa. Otherwise gravity; without that, the highest speed squared over the "
+                "fluid's size.")
+               .above(0)
+               .optional()})
+          .optional(),
+      real("viscosity", "1", "The XSPH coefficient, which acts once a step.")
+          .at_least(0)
+          .at_most(1)
+          .or_default("0.01"),
+      real("wall_viscosity", "1", "The same between fluid and solids. Zero is free slip.")
+          .at_least(0)
+          .at_most(1)
+          .or_default("0"),
+      real("vorticity", "1/s", "The strength of vorticity confinement.")
+          .at_least(0)
+          .or_default("0")};
+}
+
+}  // namespace
+
+Keys pbf_keys() {
+  Keys keys = solver_keys();
+  keys.insert(
+      keys.end(),
+      {vector("gravity", "m/s^2", "A uniform acceleration. Otherwise none.").optional(),
+       map("central_gravity", "An acceleration towards a point.",
+           {real("strength", "m/s^2", "Its size far from the point."),
+            vector("center", "m", "Otherwise the origin.").optional(),
+            real("softening", "m", "It fades within this distance. Otherwise the spacing.")
+                .at_least(1e-9)
+                .optional()})
+           .optional(),
+       real("drag", "1/s", "Each step multiplies velocities by 1 - drag dt.")
+           .at_least(0)
+           .or_default("0"),
+       map("tank", "A closed box round the fluid. Without it space is open.",
+           {vector("min", "m", "The low corner of its inner faces."),
+            vector("max", "m", "The high corner."),
+            list_of(choice("periodic", {"x", "y", "z"},
+                           "Directions in which space repeats, with no walls."))
+                .optional(),
+            scene::motion_key_2d3d()})
+           .optional(),
+       list_of(map("obstacles", "Solids that the fluid flows round, and does not move.",
+                   {scene::shape_key_2d3d(), scene::motion_key_2d3d()}))
+           .optional(),
+       list_of(
+           source("blocks",
+                  "Boxes of fluid, with a particle at the centre of each whole cell from min on.",
+                  {vector("min", "m", "The low corner."), vector("max", "m", "The high corner.")}))
+           .optional(),
+       list_of(source("spheres", "Balls of fluid; discs in 2D.",
+                      {vector("center", "m", "Its centre."),
+                       real("radius", "m", "Its radius.").above(0)}))
+           .optional(),
+       list_of(source("volumes", "Fluid in any shape, such as a closed mesh.",
+                      {scene::shape_key_2d3d()}))
+           .optional(),
+       source("particles", "Particles of your own, about a spacing apart.",
+              {file("file",
+                    "A table with the columns x, y and in 3D z, and optionally vx, vy and vz.")})
+           .optional()});
+  return keys;
+}
+
+}  // namespace lissom::kinds

@@ -1,0 +1,109 @@
+#include "kinds/pbf/outline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "solvers/pbf/slots.hpp"
+#include "solvers/pbf/walls.hpp"
+
+namespace lissom::kinds {
+namespace {
+
+/// Fewer do not repay a rank's halo.
+constexpr double least_particles_per_rank = 100;
+
+// In spacings that the fastest particle crosses in a step.
+constexpr double accurate_step = 0.2;
+constexpr double longest_step = 1;
+
+/// Beyond this many spacings from the origin, a float places a particle to worse than 0.1% of one.
+constexpr double single_precision_reach = 1e4;
+
+double bytes_per_particle(const PbfCase& from) {
+  const double reach = pbf::search_radii * from.scene.radius / from.scene.spacing;
+  const double neighbours =
+      std::numbers::pi * reach * reach * (from.scene.dimensions == 3 ? 4 * reach / 3 : 1);
+  return 5 * neighbours + (from.precision == Precision::float32 ? 330 : 560);
+}
+
+}  // namespace
+
+void outline_size(const config::Value& config, double particles, PbfCase& into) {
+  const pbf::Scene& scene = into.scene;
+  const double still = estimate_wall_particles(scene, false);
+  const double moving = estimate_wall_particles(scene, true);
+  const std::string cause = fmt::format("{:.3g} fluid and {:.3g} wall particles at spacing {:g} m",
+                                        particles, still + moving, scene.spacing);
+  Outline& outline = into.outline;
+  const double bytes_per_wall = into.precision == Precision::float32 ? 130 : 200;
+  outline.memory = {.divided = particles * bytes_per_particle(into),
+                    .each = (still + 2 * moving) * bytes_per_wall,
+                    .cause = cause};
+  if (particles > pbf::most_particles || still + moving > pbf::most_slots / 2) {
+    config["spacing"].fail(fmt::format(
+        "{} would take {:.2g} bytes of memory; expected at most {:.2g} fluid and {:.2g} wall "
+        "particles, so raise spacing",
+        cause, outline.memory.divided + outline.memory.each, double{pbf::most_particles},
+        double{pbf::most_slots} / 2));
+  }
+
+  const auto count = static_cast<Index>(particles);
+  const Index vectors = scene.dimensions * count;
+  for (const char* set : {"particles", "walls", "moving_walls"}) {
+    outline.sets.push_back({.name = set, .cell = "vertex", .points = {"position"}});
+  }
+  outline.fields = {{"particles/position", vectors},
+                    {"particles/velocity", vectors},
+                    {"particles/predicted", vectors, true},
+                    {"particles/density", count, true}};
+  if (moving > 0) {
+    outline.fields.push_back(
+        {"moving_walls/position", scene.dimensions * static_cast<Index>(moving)});
+  }
+  outline.max_ranks = static_cast<int>(std::clamp(particles / least_particles_per_rank, 1.0, 1e6));
+}
+
+void outline_accuracy(const config::Value& config, const Scales& scales, PbfCase& into) {
+  const pbf::Scene& scene = into.scene;
+  Outline& outline = into.outline;
+  const double crossing = scene.spacing / scales.speed;
+  if (scales.speed > 0) outline.automatic_dt = accurate_step * crossing;
+  if (config["time"].has("dt")) {
+    const config::Value dt = config["time"]["dt"];
+    if (dt.is("auto")) {
+      if (scales.speed == 0) dt.refuse("a number > 0, since nothing in the scene moves");
+    } else if (dt.real() > longest_step * crossing) {
+      outline.warnings.push_back(fmt::format(
+          "time.dt is {:g} s, above the limit of {:.3g} s in which fluid at {:.3g} m/s crosses a "
+          "spacing; it will be compressed, and may pass thin obstacles; use {:.3g} s or less, or "
+          "auto",
+          dt.real(), longest_step * crossing, scales.speed, accurate_step * crossing));
+    }
+  }
+
+  const geometry::Bounds& room = scene.tank ? scene.tank->box : scales.fluid;
+  const double reach = std::max(norm(room.low), norm(room.high)) / scene.spacing;
+  if (into.precision == Precision::float32 && reach > single_precision_reach) {
+    outline.warnings.push_back(
+        fmt::format("the scene reaches {:.2g} spacings from the origin, which single precision "
+                    "resolves poorly; "
+                    "move it, or use precision: double",
+                    reach));
+  }
+
+  // Fitted to the largest eigenvalue of the iteration on a lattice, in docs/pbf.md.
+  const double spacings = scene.radius / scene.spacing;
+  const double eigenvalue = scene.dimensions == 2 ? std::max(2.4, spacings * spacings / 3)
+                                                  : std::max(2.8, 0.235 * std::pow(spacings, 3));
+  if (scene.projection.relaxation * eigenvalue > 2) {
+    outline.warnings.push_back(fmt::format(
+        "relaxation is {:g}, above the stability limit of about {:.2g} for a kernel radius of {:g} "
+        "spacings",
+        scene.projection.relaxation, 2 / eigenvalue, spacings));
+  }
+}
+
+}  // namespace lissom::kinds

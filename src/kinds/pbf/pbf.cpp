@@ -1,0 +1,129 @@
+#include "kinds/pbf/pbf.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "comm/items.hpp"
+#include "job/state.hpp"
+#include "kinds/pbf/frame.hpp"
+#include "kinds/pbf/rows.hpp"
+#include "kinds/pbf/surroundings.hpp"
+
+namespace lissom::kinds {
+namespace {
+
+/// What has happened so far, beside the motion.
+struct History {
+  double time = 0;
+  Index steps = 0;
+  Index last_iterations = 0;
+  Index iterations = 0;
+  Index unconverged_steps = 0;
+  /// Of any frame.
+  double worst_density_error = 0;
+};
+
+template <class Real>
+class PbfJob final : public Job {
+ public:
+  PbfJob(const PbfCase& from, const JobContext& context)
+      : case_(from),
+        context_(context),
+        surroundings_(from.scene, context.ranks),
+        simulation_(pbf::make_simulation<Real>(from.scene, context.processor, context.ranks,
+                                               context.counters)) {
+    const auto particles = pbf::make_particles<Real>(from.sources, from.scene, context.ranks);
+    total_ = offsets_of(gather_each(context.ranks, std::ssize(particles))).back();
+    simulation_->set_particles(particles);
+  }
+
+  void advance(std::span<const Lane> lanes) override {
+    const Lane& lane = lanes.front();
+    history_.steps = lane.step + 1;
+    history_.time = static_cast<double>(history_.steps) * lane.dt;
+    const pbf::StepResult result = simulation_->step(lane.dt, history_.time);
+    history_.last_iterations = result.iterations;
+    history_.iterations += result.iterations;
+    history_.unconverged_steps += result.converged ? 0 : 1;
+  }
+
+  std::optional<std::string> failure(int /*lane*/) override {
+    const std::optional<Index> lost = simulation_->first_lost();
+    if (!lost) return std::nullopt;
+    return fmt::format("particle {} is not finite, or beyond 1e15 m or m/s", *lost);
+  }
+
+  void report_constants(int /*lane*/, Report& report) override {
+    surroundings_.report_constants(report);
+  }
+
+  void report_frame(int /*lane*/, Report& report) override {
+    last_ = report_fluid(*simulation_, history_.time, total_, case_, context_, report);
+    surroundings_.report_frame(history_.time, report);
+    history_.worst_density_error = std::max(history_.worst_density_error, last_.density_error);
+
+    const int dimensions = case_.scene.dimensions;
+    const char* const joules = dimensions == 2 ? "J/m" : "J";
+    report.series("density_error", "1", view_of(last_.density_error));
+    report.series("max_density_error", "1", view_of(last_.max_density_error));
+    report.series("kinetic_energy", joules, view_of(last_.kinetic_energy));
+    report.series("potential_energy", joules, view_of(last_.potential_energy));
+    report.series("momentum", dimensions == 2 ? "kg/s" : "kg m/s",
+                  as_row(last_.momentum, dimensions));
+    report.series("center_of_mass", "m", as_row(last_.center_of_mass, dimensions));
+    report.series("max_speed", "m/s", view_of(last_.max_speed));
+    report.series("closest_pair", "m", view_of(last_.closest_pair));
+    report.series("iterations", "1", {store::Scalar::int64, {}, &history_.last_iterations});
+  }
+
+  void report_metrics(int /*lane*/, Report& report) override {
+    report.count("particles", total_);
+    report.metric("density_error", last_.density_error);
+    report.metric("worst_density_error", history_.worst_density_error);
+    report.metric("kinetic_energy", last_.kinetic_energy);
+    report.metric("closest_pair", last_.closest_pair);
+    if (case_.scene.projection.tolerance == 0) return;
+    report.metric("mean_iterations", static_cast<double>(history_.iterations) /
+                                         static_cast<double>(std::max<Index>(history_.steps, 1)));
+    report.count("unconverged_steps", history_.unconverged_steps);
+  }
+
+  void visit_state(int /*lane*/, State& state) override {
+    std::vector<History> history{history_};
+    state.visit("history", history);
+    history_ = history.at(0);
+    std::vector<pbf::Particle<Real>> particles;
+    if (!state.restoring()) particles = simulation_->particles();
+    state.visit_share("particles", particles);
+    if (state.restoring()) simulation_->set_particles(particles);
+  }
+
+ private:
+  const PbfCase& case_;
+  JobContext context_;
+  Surroundings<Real> surroundings_;
+  std::unique_ptr<pbf::Simulation<Real>> simulation_;
+  Index total_ = 0;
+  History history_;
+  /// The last step always has a frame, so this need not be saved.
+  FluidSummary last_;
+};
+
+std::unique_ptr<Job> start(std::span<const Case* const> cases, const JobContext& context) {
+  const auto& from = dynamic_cast<const PbfCase&>(*cases.front());
+  if (from.precision == Precision::float32) return std::make_unique<PbfJob<float>>(from, context);
+  return std::make_unique<PbfJob<double>>(from, context);
+}
+
+}  // namespace
+
+Kind pbf_kind() {
+  return {.name = "pbf",
+          .about = "Position based fluids in 2D and 3D, with tanks and obstacles.",
+          .keys = pbf_keys,
+          .read = read_pbf_case,
+          .start = start};
+}
+
+}  // namespace lissom::kinds

@@ -1,0 +1,98 @@
+#include "kinds/pbf/surroundings.hpp"
+
+#include <algorithm>
+
+#include "comm/communicator.hpp"
+#include "kinds/pbf/rows.hpp"
+
+namespace lissom::kinds {
+namespace {
+
+using Walls = std::vector<pbf::WallParticle<double>>;
+
+template <class Real>
+std::vector<Vec3<Real>> positions_at(const Walls& walls, const pbf::Scene& scene, double time) {
+  std::vector<geometry::Motion> motions;
+  std::vector<geometry::Pose<double>> poses;
+  for (Index body = 0; body <= std::ssize(scene.obstacles); ++body) {
+    motions.push_back(scene.motion_of(body).is_still() ? geometry::Motion{}
+                                                       : scene.motion_of(body));
+    poses.push_back(motions.back().pose(time));
+  }
+  const pbf::Period<Real> period = pbf::period_cast<Real>(scene.period());
+  std::vector<Vec3<Real>> positions(walls.size());
+  std::ranges::transform(walls, positions.begin(), [&](const pbf::WallParticle<double>& wall) {
+    return period.wrap(
+        vec_cast<Real>(poses[wall.body].to_world(wall.position - motions[wall.body].pivot)));
+  });
+  return positions;
+}
+
+/// -1 for the tank, or the number of the obstacle.
+std::vector<Index> bodies_of(const Walls& walls) {
+  std::vector<Index> bodies(walls.size());
+  std::ranges::transform(walls, bodies.begin(), [](const auto& wall) { return wall.body - 1; });
+  return bodies;
+}
+
+void report_domain(const pbf::Scene& scene, Report& report) {
+  std::vector<std::uint8_t> periodic(scene.dimensions);
+  if (scene.tank) {
+    report.constant("domain/min", "m", as_row(scene.tank->box.low, scene.dimensions));
+    report.constant("domain/max", "m", as_row(scene.tank->box.high, scene.dimensions));
+    std::copy_n(scene.tank->periodic.begin(), scene.dimensions, periodic.begin());
+  }
+  report.constant("domain/periodic", "1", view_of(periodic));
+  report.constant("domain/spacing", "m", view_of(scene.spacing));
+  report.constant("domain/kernel_radius", "m", view_of(scene.radius));
+  report.constant("domain/viscosity", "1", view_of(scene.viscosity));
+}
+
+void report_forces(const pbf::Scene& scene, Report& report) {
+  const pbf::Forces<double>& forces = scene.forces;
+  report.constant("forces/gravity", "m/s^2", as_row(forces.gravity, scene.dimensions));
+  report.constant("forces/drag", "1/s", view_of(forces.drag));
+  if (forces.central == 0) return;
+  report.constant("forces/center", "m", as_row(forces.center, scene.dimensions));
+  report.constant("forces/central_strength", "m/s^2", view_of(forces.central));
+  report.constant("forces/central_softening", "m", view_of(forces.softening));
+}
+
+}  // namespace
+
+template <class Real>
+Surroundings<Real>::Surroundings(const pbf::Scene& scene, const Communicator& ranks)
+    : scene_(scene), leads_(ranks.rank() == 0) {
+  const Walls all = wall_particles(scene, true);
+  moving_total_ = std::ssize(all);
+  const std::vector<Index> shares = row_shares(moving_total_, ranks.size());
+  moving_.assign(all.begin() + shares[ranks.rank()], all.begin() + shares[ranks.rank() + 1]);
+}
+
+template <class Real>
+void Surroundings<Real>::report_constants(Report& report) const {
+  if (!leads_) return;
+  report_domain(scene_, report);
+  report_forces(scene_, report);
+  if (const Walls still = wall_particles(scene_, false); !still.empty()) {
+    std::vector<Vec3<Real>> positions = positions_at<Real>(still, scene_, 0);
+    report.constant("walls/position", "m", as_rows(positions, scene_.dimensions));
+    report.constant("walls/body", "1", view_of(bodies_of(still)));
+  }
+  if (moving_total_ > 0) {
+    report.constant("moving_walls/body", "1", view_of(bodies_of(wall_particles(scene_, true))));
+  }
+}
+
+template <class Real>
+void Surroundings<Real>::report_frame(double time, Report& report) const {
+  if (moving_total_ == 0 || !report.wants("moving_walls/position")) return;
+  std::vector<Vec3<Real>> positions = positions_at<Real>(moving_, scene_, time);
+  report.field_share("moving_walls/position", "m", as_rows(positions, scene_.dimensions),
+                     moving_total_);
+}
+
+template class Surroundings<float>;
+template class Surroundings<double>;
+
+}  // namespace lissom::kinds

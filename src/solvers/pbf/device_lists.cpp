@@ -1,0 +1,39 @@
+#include "solvers/pbf/device_lists.hpp"
+
+#include "exec/loops.hpp"
+#include "solvers/pbf/law_list.hpp"
+
+namespace lissom::pbf {
+
+template <class Real>
+void Neighbours<Real, Device>::find(Device device, const Search<Real, Device>& search) {
+  owned_ = search.owned;
+  const Index count = owned_.size();
+  const Index warps = (count + warp_particles - 1) / warp_particles;
+  ListNeighbours<Real, Device> list{search, lengths_.renew(count), starts_.renew(warps), {}};
+  for_each(device, count, list);
+  for_each(device, warps, SizeWarp<Device>{lengths_.span(), starts_.span()});
+  list.entries = entries_.renew(exclusive_scan(device, starts_.span(), scratch_));
+  for_each(device, count, list);
+}
+
+template <class Real>
+template <class Law>
+void Neighbours<Real, Device>::sum(Device device, const Law& law,
+                                   const Operands<Real, Device>& operands) const {
+  for_each(device, owned_.size(),
+           SumNeighbours<Law, Real, Device>{
+               law, operands, owned_, {lengths_.span(), starts_.span()}, entries_.span()});
+}
+
+template class Neighbours<float, Device>;
+template class Neighbours<double, Device>;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
+#define LISSOM_INSTANTIATE(Law, Real)                                   \
+  template void Neighbours<Real, Device>::sum(Device, const Law<Real>&, \
+                                              const Operands<Real, Device>&) const;
+// NOLINTEND(bugprone-macro-parentheses)
+LISSOM_PBF_LAWS(LISSOM_INSTANTIATE)
+
+}  // namespace lissom::pbf

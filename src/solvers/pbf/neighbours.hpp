@@ -1,0 +1,76 @@
+#pragma once
+
+// Each fluid particle's neighbours, and sums over them. A list is as long as it needs to be. It is
+// in the order of the slots, so a sum has the same bits on any rank, lane or card.
+
+#include <vector>
+
+#include "exec/algorithms.hpp"
+#include "solvers/pbf/slots.hpp"
+
+namespace lissom::pbf {
+
+template <class Real, class Space>
+struct Search {
+  SlotSpans<Real, Space> slots;
+  /// The slots of the particles that this rank advances, rising. They must outlive the lists.
+  Span<const Slot, Space> owned;
+  Cells cells;
+  /// [m^2]
+  Real radius2 = 0;
+};
+
+/// The arrays of a sum, by slot. `results` is neither of the others.
+template <class Real, class Space>
+struct Operands {
+  Span<const Quad<Real>, Space> places;
+  Span<const Quad<Real>, Space> values;
+  Span<Quad<Real>, Space> results;
+};
+
+template <class Real, class Space>
+class Neighbours;
+
+/// A pack of particles goes through its lists together, so these are interleaved, and padded to
+/// the longest with the slot that is far away.
+template <class Real>
+class Neighbours<Real, Host> {
+ public:
+  /// The lists of some hundred particles: one task for a thread.
+  struct Chunk {
+    /// As offsets into an array of quads, in units of 8 bytes, which one instruction can scale.
+    std::vector<std::uint32_t> entries;
+    /// Where each pack's entries begin, and the last one's end.
+    std::vector<Index> starts;
+  };
+  static constexpr Index chunk_particles = 256;
+
+  void find(Host host, const Search<Real, Host>& search);
+
+  template <class Law>
+  void sum(Host host, const Law& law, const Operands<Real, Host>& operands) const;
+
+ private:
+  Span<const Slot, Host> owned_;
+  std::vector<Chunk> chunks_;
+};
+
+/// The lists of a warp are interleaved, so that its threads read them together.
+template <class Real>
+class Neighbours<Real, Device> {
+ public:
+  void find(Device device, const Search<Real, Device>& search);
+
+  template <class Law>
+  void sum(Device device, const Law& law, const Operands<Real, Device>& operands) const;
+
+ private:
+  Span<const Slot, Device> owned_;
+  Buffer<Slot, Device> lengths_;
+  /// By warp.
+  Buffer<Index, Device> starts_;
+  Buffer<Slot, Device> entries_;
+  Scratch<Device> scratch_;
+};
+
+}  // namespace lissom::pbf

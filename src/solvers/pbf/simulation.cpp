@@ -1,0 +1,244 @@
+#include "solvers/pbf/simulation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "exec/phase.hpp"
+#include "exec/reduce.hpp"
+#include "solvers/pbf/domain.hpp"
+#include "solvers/pbf/laws.hpp"
+#include "solvers/pbf/neighbours.hpp"
+#include "solvers/pbf/solids.hpp"
+#include "solvers/pbf/step_loops.hpp"
+
+namespace lissom::pbf {
+namespace {
+
+Cells cells_of(const Scene& scene) {
+  // The margin keeps a pair that rounding brings within the search in adjacent cells.
+  return {scene.origin, search_radii * scene.radius * (1 + 1e-5), scene.dimensions == 2 ? 3 : 9};
+}
+
+template <class Real>
+Forces<Real> forces_cast(const Forces<double>& forces) {
+  return {vec_cast<Real>(forces.gravity), static_cast<Real>(forces.central),
+          vec_cast<Real>(forces.center), static_cast<Real>(forces.softening),
+          static_cast<Real>(forces.drag)};
+}
+
+template <class Real, class Space>
+class Fluid final : public Simulation<Real> {
+  using Quads = Span<Quad<Real>, Space>;
+
+ public:
+  Fluid(Space space, const Scene& scene, Communicator& ranks, Counters& counters)
+      : space_(space),
+        scene_(scene),
+        ranks_(ranks),
+        counters_(counters),
+        kernel_(scene.radius),
+        lattice_(lattice_sums(scene.dimensions, scene.spacing, scene.radius)),
+        per_weight_(real(1 / lattice_.weight)),
+        cells_(cells_of(scene)),
+        solids_(space, scene, cells_, slots_),
+        domain_(space, ranks, counters, cells_, period_cast<Real>(scene.period()), slots_) {}
+
+  void set_particles(std::span<const Particle<Real>> particles) override {
+    domain_.set_particles(particles);
+    total_ = add_over_ranks(domain_.size());
+  }
+
+  std::vector<Particle<Real>> particles() const override { return domain_.download(); }
+
+  StepResult step(double dt, double time) override {
+    pose_solids(time);
+    predict(dt);
+    find_neighbours();
+    const StepResult result = project(dt);
+    commit(dt);
+    if (scene_.vorticity > 0) confine_vorticity(dt);
+    return result;
+  }
+
+  std::optional<Index> first_lost() override {
+    Index mine = 0;
+    phase("pbf.check", [&] {
+      mine = reduce(space_, domain_.size(), Lost<Real, Space>{domain_.particles()}, scratch_);
+    });
+    const Index found = std::ranges::max(over_ranks(mine));
+    return found == 0 ? std::nullopt : std::optional(most_particles - found);
+  }
+
+  std::vector<Crowding<Real>> measure(double time) override {
+    pose_solids(time);
+    find_neighbours();
+    measure_into(slots_.spans().multipliers);
+    Buffer<Crowding<Real>, Space> crowding(domain_.size());
+    for_each(
+        space_, crowding.size(),
+        TakeCrowding<Real, Space>{domain_.owned(), slots_.spans().multipliers, crowding.span()});
+    return crowding.download();
+  }
+
+ private:
+  static Real real(double value) { return static_cast<Real>(value); }
+
+  template <class Body>
+  void phase(const char* name, const Body& body) {
+    run_phase(space_, counters_, {.name = name, .unit = "particles"}, domain_.size(), body);
+  }
+
+  template <class Functor>
+  void for_particles(const char* name, const Functor& functor) {
+    phase(name, [&] { for_each(space_, domain_.size(), functor); });
+  }
+
+  template <class Law>
+  void for_pairs(const char* name, const Law& law, Quads places, Quads values, Quads results) {
+    phase(name, [&] { neighbours_.sum(space_, law, {places, values, results}); });
+  }
+
+  std::vector<Index> over_ranks(Index mine) {
+    if (ranks_.size() == 1) return {mine};
+    const Phase timer(counters_, "comm.agree", "messages", 1);
+    return gather_each(ranks_, mine);
+  }
+
+  Index add_over_ranks(Index mine) {
+    const std::vector<Index> all = over_ranks(mine);
+    return std::reduce(all.begin(), all.end());
+  }
+
+  void pose_solids(double time) {
+    if (solids_.moving_particles() == 0) return;
+    run_phase(space_, counters_, {.name = "pbf.solids", .unit = "particles"},
+              solids_.moving_particles(), [&] { solids_.pose(time); });
+  }
+
+  void predict(double dt) {
+    for_particles("pbf.predict",
+                  Predict<Real, Space>{domain_.particles(), forces_cast<Real>(scene_.forces),
+                                       real(dt), solids_.contact()});
+  }
+
+  void find_neighbours() {
+    domain_.settle();
+    const double radius = search_radii * scene_.radius;
+    phase("pbf.neighbours", [&] {
+      neighbours_.find(space_, {slots_.spans(), domain_.owned(), cells_, real(radius * radius)});
+    });
+  }
+
+  void measure_into(Quads results) {
+    const Quads places = slots_.spans().places;
+    for_pairs("pbf.measure", Measure<Real>{kernel_, per_weight_}, places, places, results);
+  }
+
+  bool meets_tolerance() {
+    const Quads measured = slots_.spans().multipliers;
+    measure_into(measured);
+    using Term = Compression<Real, Space>;
+    const Index quanta =
+        add_over_ranks(reduce(space_, domain_.size(), Term{domain_.owned(), measured}, scratch_));
+    return static_cast<double>(quanta) * Term::quantum <=
+           scene_.projection.tolerance * static_cast<double>(total_);
+  }
+
+  /// The artificial pressure acts in the iterations that every step takes, so that its force does
+  /// not vary with their number.
+  StepResult project(double dt) {
+    const Projection& projection = scene_.projection;
+    StepResult result;
+    for (; result.iterations < projection.iterations; ++result.iterations) iterate(scene_.k(dt));
+    for (; projection.tolerance > 0 && !meets_tolerance(); ++result.iterations) {
+      if (result.iterations >= projection.max_iterations) return {result.iterations, false};
+      iterate(0);
+    }
+    return result;
+  }
+
+  void iterate(double k) {
+    const Projection& projection = scene_.projection;
+    const SlotSpans<Real, Space> slots = slots_.spans();
+    const Multiplier<Real> multiplier{kernel_, per_weight_, real(projection.cohesion ? -1 : 0),
+                                      real(projection.softness * lattice_.slope2)};
+    for_pairs("pbf.density", multiplier, slots.places, slots.places, slots.multipliers);
+    domain_.refresh_positions(slots.multipliers);
+
+    constexpr double weight = 0.99 * 0.99 * 0.99;  // At a tenth of the radius.
+    const double volume = 1 / (poly6_peak(scene_.dimensions, scene_.radius) * lattice_.weight);
+    const Correction<Real> correction{
+        kernel_, real(k / (lattice_.slope2 * weight * weight * weight * weight)),
+        real(projection.relaxation / (volume * spiky_slope(scene_.dimensions, scene_.radius))),
+        solids_.has_contact() ? Box<Real>{} : box_cast<Real>(scene_.walls())};
+    for_pairs("pbf.correct", correction, slots.multipliers, slots.multipliers, slots.places);
+    if (solids_.has_contact()) {
+      for_particles("pbf.collide",
+                    Collide<Real, Space>{domain_.owned(), slots.places, solids_.contact()});
+    }
+    domain_.refresh_positions(slots.places);
+  }
+
+  void commit(double dt) {
+    const SlotSpans<Real, Space> slots = slots_.spans();
+    for_particles("pbf.commit",
+                  DeriveVelocity<Real, Space>{domain_.particles(), domain_.owned(), slots,
+                                              real(1 / dt), real(scene_.viscosity)});
+    domain_.refresh_values(slots.velocities);
+    for_pairs("pbf.viscosity", Smoothing<Real>{kernel_, per_weight_}, slots.places,
+              slots.velocities, slots.multipliers);
+    for_particles(
+        "pbf.commit",
+        Commit<Real, Space>{domain_.particles(), domain_.owned(), slots.places, slots.multipliers,
+                            solids_.contact(), real(scene_.spacing), scene_.dimensions});
+  }
+
+  void confine_vorticity(double dt) {
+    const SlotSpans<Real, Space> slots = slots_.spans();
+    for_pairs("pbf.vorticity", Curl<Real>{kernel_, real(1 / lattice_.gradient)}, slots.places,
+              slots.velocities, slots.multipliers);
+    domain_.refresh_values(slots.multipliers);
+    const Confinement<Real> confinement{
+        kernel_, real(Confinement<Real>::least_change * lattice_.gradient / scene_.spacing)};
+    for_pairs("pbf.vorticity", confinement, slots.places, slots.multipliers, slots.velocities);
+    for_particles("pbf.commit",
+                  Accelerate<Real, Space>{domain_.particles(), domain_.owned(), slots.velocities,
+                                          real(dt * scene_.vorticity * scene_.spacing)});
+  }
+
+  Space space_;
+  const Scene& scene_;
+  Communicator& ranks_;
+  Counters& counters_;
+  Kernel<Real> kernel_;
+  LatticeSums lattice_;
+  Real per_weight_;
+  Cells cells_;
+  /// Of all ranks.
+  Index total_ = 0;
+
+  Slots<Real, Space> slots_;
+  Solids<Real, Space> solids_;
+  Domain<Real, Space> domain_;
+  Neighbours<Real, Space> neighbours_;
+  Scratch<Space> scratch_;
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Simulation<Real>> make_simulation(const Scene& scene, const Processor& processor,
+                                                  Communicator& ranks, Counters& counters) {
+  if (processor.device == DeviceKind::cuda) {
+    return std::make_unique<Fluid<Real, Device>>(Device{}, scene, ranks, counters);
+  }
+  return std::make_unique<Fluid<Real, Host>>(Host{processor.threads}, scene, ranks, counters);
+}
+
+template std::unique_ptr<Simulation<float>> make_simulation(const Scene&, const Processor&,
+                                                            Communicator&, Counters&);
+template std::unique_ptr<Simulation<double>> make_simulation(const Scene&, const Processor&,
+                                                             Communicator&, Counters&);
+
+}  // namespace lissom::pbf

@@ -1,0 +1,105 @@
+#include "solvers/pbf/solids.hpp"
+
+#include "exec/loops.hpp"
+
+namespace lissom::pbf {
+namespace {
+
+template <class Real, class Space>
+Buffer<WallParticle<Real>, Space> upload_walls(const Scene& scene, bool moving) {
+  std::vector<WallParticle<Real>> particles;
+  for (const auto& [position, body] : wall_particles(scene, moving)) {
+    particles.push_back({vec_cast<Real>(position), body});
+  }
+  return Buffer<WallParticle<Real>, Space>::uploaded(particles);
+}
+
+template <class Real>
+Body<Real> body_at(const Scene& scene, Index number, double time) {
+  const geometry::Motion given = scene.motion_of(number);
+  const geometry::Motion motion = given.is_still() ? geometry::Motion{} : given;
+  const geometry::Pose<double> pose = motion.pose(time);
+  Body<Real> body;
+  body.pose = {vec_cast<Real>(pose.position), geometry::rotation_cast<Real>(pose.rotation),
+               vec_cast<Real>(pose.velocity), vec_cast<Real>(pose.spin)};
+  body.pivot = vec_cast<Real>(motion.pivot);
+  if (number == 0) return body;
+  const geometry::SolidField& solid = scene.obstacles[number - 1].solid;
+  const double reach = solid.bounds.diagonal() / 2;
+  body.center = vec_cast<Real>(pose.to_world(solid.bounds.center() - motion.pivot));
+  body.reach2 = static_cast<Real>(reach * reach);
+  body.field = geometry::field_cast<Real>(solid.field);
+  for (Index earlier = 0; earlier < number - 1; ++earlier) {
+    body.first_sample += std::ssize(scene.obstacles[earlier].solid.samples);
+  }
+  return body;
+}
+
+}  // namespace
+
+template <class Real, class Space>
+Solids<Real, Space>::Solids(Space space, const Scene& scene, const Cells& cells,
+                            Slots<Real, Space>& slots)
+    : space_(space),
+      scene_(scene),
+      cells_(cells),
+      slots_(slots),
+      tank_moves_(!scene.motion_of(0).is_still()),
+      bodies_(std::ssize(scene.obstacles) + 1),
+      moving_(upload_walls<Real, Space>(scene, true)) {
+  std::vector<float> samples;
+  for (const Obstacle& obstacle : scene.obstacles) {
+    samples.insert(samples.end(), obstacle.solid.samples.begin(), obstacle.solid.samples.end());
+  }
+  samples_ = Buffer<float, Space>::uploaded(samples);
+  pose_bodies(0);
+  const Index end = place(upload_walls<Real, Space>(scene, false), SlotRanges::first_still);
+  slots_.resize({end, end, end});
+  keys_ = {};
+  order_ = {};
+  scratch_ = {};
+}
+
+template <class Real, class Space>
+void Solids<Real, Space>::pose(double time) {
+  if (moving_.size() == 0) return;
+  pose_bodies(time);
+  const Index first = slots_.ranges().first_moving;
+  const Index end = place(moving_, first);
+  slots_.resize({first, end, end});
+}
+
+template <class Real, class Space>
+Contact<Real, Space> Solids<Real, Space>::contact() const {
+  return {bodies_.span(), samples_.span(), box_cast<Real>(scene_.walls()), tank_moves_,
+          period_cast<Real>(scene_.period())};
+}
+
+template <class Real, class Space>
+void Solids<Real, Space>::pose_bodies(double time) {
+  std::vector<Body<Real>> bodies(bodies_.size());
+  for (Index b = 0; b < bodies_.size(); ++b) bodies[b] = body_at<Real>(scene_, b, time);
+  bodies_.upload(bodies);
+}
+
+template <class Real, class Space>
+Index Solids<Real, Space>::place(const Buffer<WallParticle<Real>, Space>& particles, Index first) {
+  const WallImages<Real, Space> images{particles.span(), contact(), cells_};
+  const Index all = images.size();
+  for_each(space_, all, KeyWall<Real, Space>{images, keys_.renew(all), order_.renew(all)});
+  sort_by_key(space_, keys_.span(), order_.span(), scratch_);
+  const Index count =
+      find_first(space_, all, IsNowhere<Space>{keys_.span()}, found_.span()).value_or(all);
+  slots_.resize({first, first + count, first + count});
+  for_each(space_, count,
+           PlaceWall<Real, Space>{images, keys_.span(), order_.span(), slots_.spans(), first,
+                                  static_cast<Real>(scene_.wall_viscosity)});
+  return first + count;
+}
+
+template class Solids<float, Host>;
+template class Solids<double, Host>;
+template class Solids<float, Device>;
+template class Solids<double, Device>;
+
+}  // namespace lissom::pbf

@@ -1,0 +1,31 @@
+#pragma once
+
+// The particles that stand for solids. They lie on lattices, and so give the rest density.
+
+#include <vector>
+
+#include "solvers/pbf/scene.hpp"
+
+namespace lissom::pbf {
+
+template <class Real>
+struct WallParticle {
+  /// At time zero [m].
+  Vec3<Real> position;
+  /// As Scene::motion_of counts them.
+  int body = 0;
+};
+
+/// Those of the bodies that move, or of the others.
+std::vector<WallParticle<double>> wall_particles(const Scene& scene, bool moving);
+
+/// About how many there are of either kind. Allocates nothing.
+double estimate_wall_particles(const Scene& scene, bool moving);
+
+/// How many points must be tried to find an obstacle's particles.
+double obstacle_sites(const Scene& scene, const Obstacle& obstacle);
+
+/// Whether any particle stands for the obstacle.
+bool has_particles(const Scene& scene, const Obstacle& obstacle);
+
+}  // namespace lissom::pbf
