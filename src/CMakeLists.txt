@@ -29,7 +29,7 @@ lissom_module(solvers/vortex SUBFOLDERS tree reseed bodies planar particles
               PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE Eigen3::Eigen)
 lissom_module(solvers/pbf PUBLIC lissom_exec lissom_comm lissom_geometry)
 lissom_module(formats PUBLIC lissom_base lissom_geometry)
-lissom_module(store PUBLIC lissom_base PRIVATE HDF5::HDF5 MPI::MPI_CXX)
+lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
 lissom_module(config PUBLIC lissom_formats PRIVATE yaml-cpp::yaml-cpp)
 lissom_module(job PUBLIC lissom_config lissom_store lissom_comm lissom_exec)
 lissom_module(scene PUBLIC lissom_config lissom_geometry)

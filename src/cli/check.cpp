@@ -11,7 +11,7 @@ namespace lissom::cli {
 
 ExitCode check_command(const Arguments& arguments, Kinds kinds) {
   const runner::Campaign campaign = load_campaign(arguments, kinds);
-  const runner::Campaign::Estimate estimate = campaign.check();
+  const runner::Campaign::Estimate estimate = campaign.check({arguments.run_folder()});
   print(config::emit_document(runner::with_absolute_paths(campaign.config())));
   for (const std::string& line : estimate.lines) fmt::print(stderr, "{}\n", line);
   std::ranges::for_each(estimate.warnings, runner::log_warning);

@@ -20,8 +20,8 @@ ExitCode run_together(const Arguments& arguments, const runner::Session& session
 
   const runner::Resources resources = runner::acquire_resources(world, arguments.run);
   std::string table;
-  const ExitCode outcome = campaign->run({session, resources, arguments.run, std::nullopt},
-                                         {arguments.run_folder()}, table);
+  const ExitCode outcome =
+      campaign->run(session, resources, arguments.run, {arguments.run_folder()}, table);
   if (world.rank() == 0 && !arguments.quiet) print(table);
   return outcome;
 }

@@ -66,7 +66,7 @@ ExitCode submit_command(const Arguments& arguments, Kinds kinds) {
   const runner::BatchJob job = batch_job(arguments);
   const std::string script = job.script();
   const runner::Campaign campaign = load_campaign(arguments, kinds);
-  const runner::Campaign::Estimate estimate = campaign.check();
+  const runner::Campaign::Estimate estimate = campaign.check(job.folder);
   campaign.inspect(job.folder, job.options.overwrite);
   job.inspect_script_file();
   std::ranges::for_each(estimate.lines, runner::log_info);

@@ -47,6 +47,9 @@ class Communicator {
   virtual std::optional<Message> try_receive() = 0;
   /// Whether one thread may pass messages while another is in a collective.
   virtual bool allows_threads() const = 0;
+
+  /// MPI's Fortran handle of the group, for parallel HDF5. Nothing where MPI is not behind it.
+  virtual std::optional<int> mpi_handle() const { return std::nullopt; }
 };
 
 /// The group of this process alone.

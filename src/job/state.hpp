@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -8,7 +9,6 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "comm/communicator.hpp"
 #include "store/checkpoint.hpp"
 
 namespace lissom {
@@ -18,24 +18,20 @@ namespace lissom {
 class State {
  public:
   /// For saving.
-  explicit State(Communicator& ranks) : ranks_(ranks) {}
-  /// For restoring.
-  State(Communicator& ranks, std::vector<store::StateArray> saved)
-      : ranks_(ranks), arrays_(std::move(saved)), restoring_(true) {}
+  State() = default;
+  /// For restoring, with this rank's shares.
+  State(std::vector<store::StateArray> saved, std::vector<store::StateShare> shares)
+      : arrays_(std::move(saved)), shares_(std::move(shares)), restoring_(true) {}
 
   bool restoring() const { return restoring_; }
 
   template <class T>
   void visit(std::string_view name, std::vector<T>& values) {
-    static_assert(std::is_trivially_copyable_v<T>);
-    if (!restoring_) {
-      const auto* const first = reinterpret_cast<const char*>(values.data());
-      arrays_.push_back({std::string(name), {first, first + values.size() * sizeof(T)}});
-      return;
+    if (restoring_) {
+      copy(find(arrays_, name).bytes, values);
+    } else {
+      arrays_.push_back({std::string(name), bytes_of(values)});
     }
-    const std::string& bytes = find(name);
-    values.resize(bytes.size() / sizeof(T));
-    if (!values.empty()) std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
   }
 
   /// Collective. Records that carry their own ids, and that no rank holds all of. Saving takes any
@@ -43,32 +39,43 @@ class State {
   /// however many ranks saved them.
   template <class T>
   void visit_share(std::string_view name, std::vector<T>& mine) {
-    static_assert(std::is_trivially_copyable_v<T>);
     if (!restoring_) {
-      const auto* const first = reinterpret_cast<const char*>(mine.data());
-      arrays_.push_back({std::string(name), {}});
-      for (const std::string& part : gather(ranks_, {first, first + mine.size() * sizeof(T)})) {
-        arrays_.back().bytes += part;
-      }
+      shares_.push_back({std::string(name), sizeof(T), bytes_of(mine)});
       return;
     }
-    visit(name, mine);
-    const std::vector<Index> shares = even_shares(std::ssize(mine), ranks_.size());
-    mine = {mine.begin() + shares[ranks_.rank()], mine.begin() + shares[ranks_.rank() + 1]};
+    store::StateShare& share = find(shares_, name);
+    if (share.item_bytes != sizeof(T)) {
+      throw MachineError("the checkpoint holds records of another size for " + share.name);
+    }
+    copy(std::exchange(share.bytes, {}), mine);
   }
 
   std::vector<store::StateArray> take() { return std::move(arrays_); }
+  const std::vector<store::StateShare>& shares() const { return shares_; }
 
  private:
-  const std::string& find(std::string_view name) const {
-    for (const store::StateArray& array : arrays_) {
-      if (array.name == name) return array.bytes;
-    }
+  template <class T>
+  static std::string bytes_of(const std::vector<T>& values) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    const auto* const first = reinterpret_cast<const char*>(values.data());
+    return {first, first + values.size() * sizeof(T)};
+  }
+
+  template <class T>
+  static void copy(const std::string& bytes, std::vector<T>& values) {
+    values.resize(bytes.size() / sizeof(T));
+    if (!values.empty()) std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
+  }
+
+  template <class Named>
+  static Named& find(std::vector<Named>& all, std::string_view name) {
+    const auto found = std::ranges::find(all, name, &Named::name);
+    if (found != all.end()) return *found;
     throw MachineError("the checkpoint holds no array named " + std::string(name));
   }
 
-  Communicator& ranks_;
   std::vector<store::StateArray> arrays_;
+  std::vector<store::StateShare> shares_;
   bool restoring_ = false;
 };
 

@@ -10,13 +10,14 @@
 #include "runner/folder/lease.hpp"
 #include "runner/pipeline/run_pipeline.hpp"
 #include "runner/plan/common_keys.hpp"
+#include "runner/work/memory_fit.hpp"
 
 namespace lissom::runner {
 namespace {
 
-void add_estimate(const std::string& label, const Experiment& experiment,
-                  Campaign::Estimate& estimate) {
-  const Survey found = survey(experiment);
+void add_estimate(const std::string& label, const Experiment& experiment, const Folder& folder,
+                  Surveys& surveys, Campaign::Estimate& estimate) {
+  const Survey& found = surveys.of(experiment, folder.root);
   estimate.lines.push_back(fmt::format("{}{}, about {} of output", label,
                                        counted(experiment.case_count(), "case"),
                                        format_bytes(found.bytes)));
@@ -24,9 +25,16 @@ void add_estimate(const std::string& label, const Experiment& experiment,
   for (const std::string& warning : found.warnings) {
     if (std::ranges::count(estimate.warnings, warning) == 0) estimate.warnings.push_back(warning);
   }
+  if (found.needs_memory()) {
+    const std::vector<std::vector<MemoryLimit>> here{memory_limits()};
+    const MemoryFit fit = fit_in_memory(experiment, found, experiment.case_numbers(), here);
+    if (!fit.problem.empty()) {
+      estimate.warnings.push_back(fmt::format("{}on this machine there is {}", label, fit.problem));
+    }
+  }
   for (const config::Node& extra : experiment.extra_configs()) {
     add_estimate(fmt::format("{}extra {}: ", label, extra.name),
-                 Experiment(experiment.kind(), extra), estimate);
+                 Experiment(experiment.kind(), extra), folder.extra(extra.name), surveys, estimate);
   }
 }
 
@@ -56,14 +64,15 @@ Campaign::Campaign(Kinds kinds, const std::filesystem::path& file,
   }
 }
 
-Campaign::Estimate Campaign::check() const {
+Campaign::Estimate Campaign::check(const Folder& folder) const {
   config::require_files(config());
   Estimate estimate{.lines = {}, .warnings = warnings_};
-  if (experiment_) add_estimate("", *experiment_, estimate);
+  if (experiment_) add_estimate("", *experiment_, folder, surveys_, estimate);
   for (std::size_t i = 0; pipeline_ && i < pipeline_->stages().size(); ++i) {
     const std::string label = fmt::format("stage {}: ", pipeline_->stages()[i].name);
     if (pipeline_->stages()[i].needs.empty()) {
-      add_estimate(label, *pipeline_->experiment(i, {}), estimate);
+      add_estimate(label, *pipeline_->experiment(i, {}),
+                   {folder.root / pipeline_->stages()[i].name}, surveys_, estimate);
     } else {
       estimate.lines.push_back(label + "its keys are valid; its scenes need an earlier stage");
     }
@@ -72,10 +81,13 @@ Campaign::Estimate Campaign::check() const {
 }
 
 void Campaign::inspect(const Folder& folder, bool overwrite) const {
+  const Check check = [&](const Experiment& experiment, const Folder& own) {
+    surveys_.of(experiment, own.root);
+  };
   if (pipeline_) {
-    inspect_pipeline(*pipeline_, folder, overwrite);
+    inspect_pipeline(*pipeline_, folder, overwrite, check);
   } else {
-    survey_with_extras(*experiment_);
+    check_with_extras(*experiment_, folder, check);
     Claim(folder, *experiment_).inspect(overwrite);
   }
 }
@@ -89,8 +101,9 @@ void Campaign::freeze(const Folder& folder, const RunOptions& options) const {
   claim.take(options.overwrite);
 }
 
-ExitCode Campaign::run(const Invocation& invocation, const Folder& folder,
-                       std::string& table) const {
+ExitCode Campaign::run(const Session& session, const Resources& resources,
+                       const RunOptions& options, const Folder& folder, std::string& table) const {
+  const Invocation invocation{session, resources, surveys_, options, std::nullopt};
   return pipeline_ ? run_pipeline(invocation, *pipeline_, folder, table)
                    : run_experiment(invocation, *experiment_, folder);
 }

@@ -29,8 +29,8 @@ class Campaign {
     std::vector<std::string> warnings;
     double bytes = 0;
   };
-  /// Checks the files and the scenes too.
-  Estimate check() const;
+  /// Checks the files and the scenes too, and warns of cases that would not fit on this machine.
+  Estimate check(const Folder& folder) const;
 
   /// Checks everything, and that the folder can take it. Writes nothing.
   void inspect(const Folder& folder, bool overwrite) const;
@@ -38,12 +38,14 @@ class Campaign {
   void freeze(const Folder& folder, const RunOptions& options) const;
 
   /// Collective. A finished pipeline leaves the text of its table in `table`.
-  ExitCode run(const Invocation& invocation, const Folder& folder, std::string& table) const;
+  ExitCode run(const Session& session, const Resources& resources, const RunOptions& options,
+               const Folder& folder, std::string& table) const;
 
  private:
   std::unique_ptr<Experiment> experiment_;
   std::unique_ptr<Pipeline> pipeline_;
   std::vector<std::string> warnings_;
+  mutable Surveys surveys_;
 };
 
 }  // namespace lissom::runner

@@ -33,8 +33,8 @@ class SharedError : public std::runtime_error {
   Failure failure_;
 };
 
-/// Runs `action`, which must make no collective call, on every rank. If it throws on any, all
-/// throw a SharedError.
+/// Runs `action` on every rank. If it throws on any, all throw a SharedError. It must make no
+/// collective call that an error could skip.
 void together(Communicator& ranks, const std::function<void()>& action);
 
 /// Runs `action` on rank 0 and gives every rank its bytes, or its error as a SharedError.

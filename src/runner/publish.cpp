@@ -8,6 +8,7 @@
 #include "runner/folder/inventory.hpp"
 #include "runner/folder/lease.hpp"
 #include "runner/folder/results.hpp"
+#include "runner/log.hpp"
 #include "runner/plan/survey.hpp"
 
 namespace lissom::runner {
@@ -17,6 +18,20 @@ namespace {
 using Entries = std::vector<store::LedgerEntry>;
 
 struct Interrupted : std::exception {};
+
+std::function<void()> interrupter(const Session& session) {
+  return [&session] {
+    session.stop.mind_walltime(0);
+    if (session.stop.requested()) throw Interrupted();
+  };
+}
+
+/// Collective.
+bool agree_to_stop(const Session& session) {
+  const bool stops = session.world.bitwise_or(session.stop.requested() ? 1 : 0) != 0;
+  if (stops) session.stop.request();
+  return stops;
+}
 
 /// Takes from `rest` the consecutive cases that fit in one shard, and always at least one.
 Entries take_shard(std::span<const store::LedgerEntry>& rest, double limit) {
@@ -38,7 +53,7 @@ Entries take_shard(std::span<const store::LedgerEntry>& rest, double limit) {
   Index lost = 0;
   for (const store::LedgerEntry& entry : entries) {
     try {
-      spools.for_each_block(spools.read_case(entry.place).last_block, [](const store::Block&) {});
+      spools.verify(entry.place);
     } catch (const store::DamagedSpool&) {
       spools.discard(entry.place);
       ++lost;
@@ -55,11 +70,7 @@ void pack(const Session& session, const Experiment& experiment, const Folder& fo
           const store::FileHeader& header, const Entries& entries, Counters& counters) {
   Phase phase(counters, "io.pack", "bytes");
   store::SpoolReader spools(folder.spools());
-  const auto interrupt = [&] {
-    session.stop.mind_walltime(0);
-    if (session.stop.requested()) throw Interrupted();
-  };
-  const store::Packing packing{spools, header, folder.unfinished(), interrupt};
+  const store::Packing packing{spools, header, folder.unfinished(), interrupter(session)};
   try {
     if (experiment.is_dataset()) {
       fs::create_directories(folder.shards());
@@ -73,6 +84,43 @@ void pack(const Session& session, const Experiment& experiment, const Folder& fo
     give_up_damaged(folder, entries, error.what());
   }
   for (const store::LedgerEntry& entry : entries) phase.add_work(static_cast<double>(entry.bytes));
+}
+
+/// Collective. Packs a trajectory on all ranks. False if that is left to one rank, which needs no
+/// MPI-IO and knows what to do about damage.
+bool pack_together(const Session& session, const Folder& folder, const LeaseProof& work_lease,
+                   const store::FileHeader& header, const store::LedgerEntry& entry,
+                   Counters& counters) {
+  Communicator& world = session.world;
+  store::SpoolReader spools(folder.spools());
+  const store::Packing packing{spools, header, folder.unfinished(), interrupter(session)};
+  try {
+    store::SpooledCase spooled;
+    together(world, [&] { spooled = spools.read_case(entry.place); });
+    if (!store::can_fill_together(spooled, world)) return false;
+    Phase phase(counters, "io.pack", "bytes");
+    std::optional<Draft> draft;
+    const fs::path name = on_first_rank(world, [&] {
+      draft.emplace(folder.trajectory(), folder.unfinished());
+      store::lay_out_trajectory(draft->path(), spooled, packing);
+      return draft->path().filename().string();
+    });
+    together(world,
+             [&] { store::fill_trajectory(folder.unfinished() / name, spooled, packing, world); });
+    on_first_rank(world, [&] {
+      work_lease.check();
+      draft->publish();
+      phase.add_work(static_cast<double>(entry.bytes));
+      return std::string();
+    });
+    return true;
+  } catch (const SharedError& error) {
+    if (!agree_to_stop(session) && world.rank() == 0) {
+      log_warning(fmt::format("one rank packs the trajectory, since all together could not: {}",
+                              error.what()));
+    }
+    return false;
+  }
 }
 
 /// Cases read their files as they start, so those must not have changed on the way.
@@ -116,15 +164,16 @@ bool publish(const Session& session, const Experiment& experiment, const Folder&
       round.push_back(take_shard(rest, limit));
     round = decode<std::vector<Entries>>(broadcast(world, encode(round)));
     if (round.empty()) break;
+    if (!experiment.is_dataset() && world.size() > 1 &&
+        pack_together(session, folder, work_lease, header, round.front().front(), counters)) {
+      break;
+    }
     together(world, [&] {
       work_lease.check();
       if (world.rank() < std::ssize(round))
         pack(session, experiment, folder, header, round[world.rank()], counters);
     });
-    if (world.bitwise_or(session.stop.requested() ? 1 : 0) != 0) {
-      session.stop.request();
-      return false;
-    }
+    if (agree_to_stop(session)) return false;
   }
 
   on_first_rank(world, [&] {

@@ -10,9 +10,9 @@
 namespace lissom::runner {
 
 /// Collective. Packs the spooled cases of a complete experiment into its trajectory or shards, the
-/// ranks taking a shard each, and then writes the results and the index. Every file appears whole,
-/// so it can be interrupted and repeated at any point. False if the run was stopped first.
-/// Rank 0 must hold the lease for publishing.
+/// ranks taking a shard each or a share of the trajectory, and then writes the results and the
+/// index. Every file appears whole, so it can be interrupted and repeated at any point. False if
+/// the run was stopped first. Rank 0 must hold the lease for publishing.
 bool publish(const Session& session, const Experiment& experiment, const Folder& folder,
              const LeaseProof& work_lease, const store::FileHeader& header, Counters& counters);
 

@@ -74,7 +74,10 @@ Resources acquire_resources(Communicator& world, const RunOptions& options) {
   for (const std::string& bytes : gather(world, encode(mine)))
     views.push_back(decode<RankView>(bytes));
 
-  Resources resources{.processor = {}, .device_model = "cpu", .warnings = {}};
+  Resources resources{.processor = {}, .device_model = "cpu", .warnings = {}, .memory = {}};
+  for (const std::string& bytes : gather(world, encode(memory_limits()))) {
+    resources.memory.push_back(decode<std::vector<MemoryLimit>>(bytes));
+  }
   resources.processor.threads =
       choose_threads(views, world.rank(), options.threads, resources.warnings);
 
@@ -93,7 +96,14 @@ Resources acquire_resources(Communicator& world, const RunOptions& options) {
     return resources;
   }
   resources.processor.device = DeviceKind::cuda;
-  const std::vector<std::string> names = gather(world, gpus.cards[number].name);
+  const gpu::Card& card = gpus.cards[number];
+  const std::vector<std::string> cards = gather(
+      world, encode(MemoryLimit{mine.host + card.uuid,
+                                fmt::format("the memory of the {} in {}", card.name, mine.host),
+                                static_cast<double>(card.memory_bytes)}));
+  for (int r = 0; r < world.size(); ++r)
+    resources.memory[r].push_back(decode<MemoryLimit>(cards[r]));
+  const std::vector<std::string> names = gather(world, card.name);
   const std::set<std::string> models(names.begin(), names.end());
   resources.device_model = join({models.begin(), models.end()}, " + ");
   if (models.size() > 1 && !options.allow_mixed) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/memory.hpp"
 #include "runner/session.hpp"
 
 namespace lissom::runner {
@@ -29,6 +30,8 @@ struct Resources {
   /// "cpu", on which one build gives the same bits everywhere, or the names of all ranks' cards.
   std::string device_model;
   std::vector<std::string> warnings;
+  /// Of every rank, with its card's.
+  std::vector<std::vector<MemoryLimit>> memory;
 
   std::string device_name() const { return processor.device == DeviceKind::cuda ? "cuda" : "cpu"; }
 };

@@ -14,6 +14,7 @@
 #include "runner/log.hpp"
 #include "runner/publish.hpp"
 #include "runner/work/compute.hpp"
+#include "runner/work/memory_fit.hpp"
 
 namespace lissom::runner {
 namespace fs = std::filesystem;
@@ -41,6 +42,7 @@ class Run {
   Run(const Invocation& invocation, Folder folder)
       : session_(invocation.session),
         resources_(invocation.resources),
+        surveys_(invocation.surveys),
         options_(invocation.options),
         follows_(invocation.follows),
         folder_(std::move(folder)) {}
@@ -83,7 +85,7 @@ class Run {
 
  private:
   Opening claim(const Experiment& given) {
-    survey_ = survey(given);
+    survey_ = surveys_.of(given, folder_.root);
     const Claim claim(folder_, given);
     const std::optional<Manifest> found = claim.inspect(options_.overwrite);
     if (!options_.overwrite) {
@@ -100,6 +102,8 @@ class Run {
     done_before_ = inventory.done();
     backlog_.cases = inventory.missing(options_.part);
     backlog_.max_batch = survey_.max_batch;
+    backlog_.side_by_side =
+        fit_in_memory(given, survey_, backlog_.cases, resources_.memory).side_by_side;
     backlog_.lone_case_steps = given.is_dataset() ? 0 : survey_.steps;
     if (!backlog_.cases.empty()) prepare_folder(given, manifest);
     const bool has_work = !backlog_.cases.empty();
@@ -242,6 +246,7 @@ class Run {
 
   const Session& session_;
   const Resources& resources_;
+  Surveys& surveys_;
   RunOptions options_;
   std::optional<Folder> follows_;
   Folder folder_;
@@ -272,19 +277,30 @@ void warn_of_disk_space(const Folder& folder, double bytes) {
                   format_bytes(bytes), format_bytes(free)));
 }
 
-Survey survey_with_extras(const Experiment& experiment) {
-  Survey result = survey(experiment);
+void check_with_extras(const Experiment& experiment, const Folder& folder, const Check& check) {
+  check(experiment, folder);
   for (const config::Node& extra : experiment.extra_configs()) {
-    result.bytes += survey(Experiment(experiment.kind(), extra)).bytes;
+    check(Experiment(experiment.kind(), extra), folder.extra(extra.name));
   }
-  return result;
+}
+
+Check check_before(const Invocation& invocation) {
+  return [&invocation](const Experiment& experiment, const Folder& folder) {
+    const Survey& survey = invocation.surveys.of(experiment, folder.root);
+    if (!survey.needs_memory()) return;
+    const RunOptions& options = invocation.options;
+    const std::vector<Index> cases = options.overwrite
+                                         ? experiment.case_numbers()
+                                         : Inventory(folder, experiment, {}).missing(options.part);
+    const MemoryFit fit = fit_in_memory(experiment, survey, cases, invocation.resources.memory);
+    if (!fit.problem.empty()) throw InputError(fit.problem);
+  };
 }
 
 ExitCode run_experiment(const Invocation& invocation, const Experiment& experiment,
                         const Folder& folder) {
   on_first_rank(invocation.session.world, [&] {
-    for (const config::Node& extra : experiment.extra_configs())
-      survey(Experiment(experiment.kind(), extra));
+    check_with_extras(experiment, folder, check_before(invocation));
     return std::string();
   });
   Run run(invocation, folder);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "base/error.hpp"
 #include "runner/folder/layout.hpp"
 #include "runner/plan/experiment.hpp"
@@ -13,14 +15,23 @@ namespace lissom::runner {
 struct Invocation {
   const Session& session;
   const Resources& resources;
+  /// Rank 0's.
+  Surveys& surveys;
   RunOptions options;
   /// The folder of the main split or the previous stage, whose build and device a new one must
   /// match.
   std::optional<Folder> follows;
 };
 
-/// Checks an experiment and its extra splits; the estimate of bytes covers them all.
-Survey survey_with_extras(const Experiment& experiment);
+/// Throws an InputError for an experiment that cannot run in a folder.
+using Check = std::function<void(const Experiment&, const Folder&)>;
+
+/// Applies `check` to an experiment, and then to each of its extra splits.
+void check_with_extras(const Experiment& experiment, const Folder& folder, const Check& check);
+
+/// The check before a run: of the files, of the scenes, and that what is left to compute fits in
+/// memory. Writes nothing.
+Check check_before(const Invocation& invocation);
 
 /// Warns if the disk under a folder, which need not exist yet, lacks room for this much output.
 void warn_of_disk_space(const Folder& folder, double bytes);

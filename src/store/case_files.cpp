@@ -24,15 +24,37 @@ void write_summaries(const h5::Handle& file, const std::vector<CaseSummary>& pag
             std::vector<std::uint8_t>(bytes.begin(), bytes.end()));
 }
 
+void write_root(const h5::Handle& file, const SpooledCase& spooled, const Packing& packing,
+                Pieces pieces) {
+  write_case(file, spooled, packing.spools, packing.interrupt, pieces);
+  write_summaries(file, {spooled.summary});
+  add_vtk_view(file);
+}
+
 }  // namespace
 
 void write_trajectory(const fs::path& path, const LedgerEntry& entry, const Packing& packing) {
   publish_hdf5(path, packing.scratch, packing.header, [&](const h5::Handle& file) {
-    const SpooledCase spooled = packing.spools.read_case(entry.place);
-    write_case(file, spooled, packing.spools, packing.interrupt);
-    write_summaries(file, {spooled.summary});
-    add_vtk_view(file);
+    write_root(file, packing.spools.read_case(entry.place), packing, Pieces::copied);
   });
+}
+
+bool can_fill_together(const SpooledCase& spooled, const Communicator& ranks) {
+  return h5::is_parallel() && ranks.size() > 1 && ranks.mpi_handle() &&
+         !spooled.last_pieces.empty() && !spooled.compress;
+}
+
+void lay_out_trajectory(const fs::path& path, const SpooledCase& spooled, const Packing& packing) {
+  write_hdf5(path, packing.header,
+             [&](const h5::Handle& file) { write_root(file, spooled, packing, Pieces::left); });
+}
+
+void fill_trajectory(const fs::path& path, const SpooledCase& spooled, const Packing& packing,
+                     const Communicator& ranks) {
+  h5::Handle file = h5::open_file_together(path, ranks.mpi_handle().value_or(-1));
+  write_pieces(file, spooled, packing.spools, packing.interrupt, ranks.rank(), ranks.size());
+  file.close();
+  File(path, File::Mode::append).sync();
 }
 
 std::string Shard::file_name() const { return fmt::format("{:06}-{:06}.h5", first, last); }

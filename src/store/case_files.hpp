@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "comm/communicator.hpp"
 #include "store/published.hpp"
 #include "store/spool.hpp"
 
@@ -24,6 +25,19 @@ struct Packing {
 
 void write_trajectory(const std::filesystem::path& path, const LedgerEntry& entry,
                       const Packing& packing);
+
+// Several ranks write a trajectory in two steps, of which only the first changes its structure.
+
+/// Whether that is possible and of use. It is not with compression, where the place of a chunk
+/// depends on its content.
+bool can_fill_together(const SpooledCase& spooled, const Communicator& ranks);
+/// Writes all of a trajectory but the pieces of its shared fields.
+void lay_out_trajectory(const std::filesystem::path& path, const SpooledCase& spooled,
+                        const Packing& packing);
+/// Collective. Each rank adds and syncs a share of the pieces, through parallel HDF5. One that
+/// fails closes the file with the others before it throws.
+void fill_trajectory(const std::filesystem::path& path, const SpooledCase& spooled,
+                     const Packing& packing, const Communicator& ranks);
 
 /// A file of the cases `first` to `last`, both included, named after them.
 struct Shard {

@@ -77,6 +77,25 @@ StoredSet CaseReader::describe_set(const std::string& name) const {
   return set;
 }
 
+std::vector<StoredSet> CaseReader::still_sets() const {
+  std::vector<StoredSet> sets;
+  for (const std::string& name : h5::members(group_, "constants")) {
+    const std::string folder = "constants/" + name;
+    const h5::Handle constants = h5::open(group_, folder);
+    if (!h5::has_attribute(constants, "points")) continue;
+    StoredSet& set = sets.emplace_back();
+    set.name = name;
+    set.cell = h5::get_text(constants, "cell");
+    set.points = split(h5::get_text(constants, "points"), ',');
+    for (const std::string& point : set.points) set.arrays.push_back(describe(folder, point, 1));
+    const Index count = h5::shape_of(h5::open(constants, set.points.front())).front();
+    for (Index frame = 0; frame <= std::ssize(times_); ++frame) {
+      set.offsets.push_back(frame * count);
+    }
+  }
+  return sets;
+}
+
 std::vector<double> CaseReader::read(const StoredSet& set, const StoredArray& array,
                                      Index frame) const {
   const h5::Rows rows = set.rows(array, frame, 1);

@@ -42,6 +42,8 @@ class CaseReader {
   const std::vector<double>& times() const { return times_; }
   const std::vector<Index>& steps() const { return steps_; }
   const std::vector<StoredSet>& sets() const { return sets_; }
+  /// The sets that have no field, but constants for points.
+  std::vector<StoredSet> still_sets() const;
   const std::vector<StoredArray>& series() const { return series_; }
 
   std::vector<double> read(const StoredSet& set, const StoredArray& array, Index frame) const;

@@ -27,10 +27,11 @@ std::optional<std::string> read_record_of(const fs::path& path, Index& offset) {
 
 }  // namespace
 
-fs::path write_checkpoint(const fs::path& folder, const std::vector<SavedCase>& cases) {
-  fs::path path =
-      folder / fmt::format("{}{:06}-step-{:09}-{}{}", prefix, cases.front().recorded.summary.number,
-                           cases.front().step, unique_name(), extension);
+std::string new_checkpoint_name(Index first_case, Index step) {
+  return fmt::format("{}{:06}-step-{:09}-{}{}", prefix, first_case, step, unique_name(), extension);
+}
+
+void write_checkpoint(const fs::path& path, const std::vector<SavedCase>& cases) {
   std::vector<std::string> records;
   std::vector<CheckpointEntry> entries;
   Index offset = 0;  // From the end of the list.
@@ -46,7 +47,6 @@ fs::path write_checkpoint(const fs::path& folder, const std::vector<SavedCase>& 
     for (const std::string& record : records) write_record(file, record);
   }
   draft.publish();
-  return path;
 }
 
 std::optional<Index> first_case_of_checkpoint(const fs::path& file) {
@@ -73,7 +73,11 @@ std::optional<SavedCase> read_checkpoint(const fs::path& folder, const Checkpoin
   Index offset = entry.offset;
   const auto record = read_record_of(folder / entry.file, offset);
   if (!record) return std::nullopt;
-  return decode<SavedCase>(*record);
+  Decoder decoder(*record);
+  SavedCase saved;
+  decoder(saved.step, saved.recorded, saved.state);
+  if (!decoder.done()) decoder(saved.recorded.last_pieces, saved.shares);
+  return saved;
 }
 
 }  // namespace lissom::store

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/index.hpp"
+#include "store/share_file.hpp"
 #include "store/spool.hpp"
 
 namespace lissom::store {
@@ -22,8 +23,12 @@ struct SavedCase {
   Index step = 0;
   SpooledCase recorded;
   std::vector<StateArray> state;
+  std::vector<SavedShare> shares;
 
-  static void fields(auto& self, auto& visit) { visit(self.step, self.recorded, self.state); }
+  /// A stored record may end after `state`.
+  static void fields(auto& self, auto& visit) {
+    visit(self.step, self.recorded, self.state, self.recorded.last_pieces, self.shares);
+  }
 };
 
 /// Where one saved case lies.
@@ -39,9 +44,11 @@ struct CheckpointEntry {
   }
 };
 
-/// Writes the cases of one job as a new file in `folder`, which appears whole or not at all.
-std::filesystem::path write_checkpoint(const std::filesystem::path& folder,
-                                       const std::vector<SavedCase>& cases);
+/// A file name that no other checkpoint has.
+std::string new_checkpoint_name(Index first_case, Index step);
+
+/// Writes the cases of one job as a file that appears whole or not at all.
+void write_checkpoint(const std::filesystem::path& path, const std::vector<SavedCase>& cases);
 
 /// The first case in a checkpoint, from its name. Nothing if the file is no checkpoint.
 std::optional<Index> first_case_of_checkpoint(const std::filesystem::path& file);

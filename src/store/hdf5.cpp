@@ -50,7 +50,8 @@ Handle make_space(const Shape& shape) {
       H5Screate_simple(static_cast<int>(shape.size()), dimensions(shape).data(), nullptr));
 }
 
-Handle select_rows(const Shape& shape, const Rows& rows) {
+Handle select_rows(const Shape& shape, const Rows& rows, Index first_column = 0,
+                   Index columns = 0) {
   std::vector<hsize_t> start(shape.size(), 0);
   std::vector<hsize_t> strides(shape.size(), 1);
   std::vector<hsize_t> counts(shape.size(), 1);
@@ -59,6 +60,10 @@ Handle select_rows(const Shape& shape, const Rows& rows) {
   strides.front() = rows.stride;
   counts.front() = rows.repeats;
   block.front() = rows.count;
+  if (columns > 0) {
+    start.at(1) = first_column;
+    block.at(1) = columns;
+  }
   Handle space = make_space(shape);
   check(H5Sselect_hyperslab(space.id(), H5S_SELECT_SET, start.data(), strides.data(), counts.data(),
                             block.data()));
@@ -166,6 +171,22 @@ Handle open_file(const std::filesystem::path& path) {
   return Handle(file);
 }
 
+#ifdef H5_HAVE_PARALLEL
+bool is_parallel() { return true; }
+
+Handle open_file_together(const std::filesystem::path& path, int communicator) {
+  const Handle access = file_access();
+  check(H5Pset_fapl_mpio(access.id(), MPI_Comm_f2c(communicator), MPI_INFO_NULL));
+  return Handle(H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id()));
+}
+#else
+bool is_parallel() { return false; }
+
+Handle open_file_together(const std::filesystem::path& /*path*/, int /*communicator*/) {
+  throw MachineError("this HDF5 library is serial");
+}
+#endif
+
 Handle create_group(const Handle& parent, const std::string& path) {
   static const hid_t properties = timeless(H5P_GROUP_CREATE);
   return Handle(H5Gcreate2(parent.id(), path.c_str(), with_parents(), properties, H5P_DEFAULT));
@@ -189,6 +210,14 @@ Handle create_dataset(const Handle& parent, const std::string& path, Scalar scal
   check(H5Pset_shuffle(chunked.id()));
   check(H5Pset_deflate(chunked.id(), 4));
   return create(chunked.id());
+}
+
+Handle reserve_dataset(const Handle& parent, const std::string& path, Scalar scalar,
+                       const Shape& shape) {
+  const Handle properties(timeless(H5P_DATASET_CREATE));
+  check(H5Pset_alloc_time(properties.id(), H5D_ALLOC_TIME_EARLY));
+  return Handle(H5Dcreate2(parent.id(), path.c_str(), native_type(scalar), make_space(shape).id(),
+                           with_parents(), properties.id(), H5P_DEFAULT));
 }
 
 void link_to_file(const Handle& parent, const std::string& path, const std::string& file,
@@ -245,6 +274,16 @@ void write_rows(const Handle& dataset, Scalar scalar, Index first, Index count, 
   });
 }
 
+void write_rows_of_frame(const Handle& dataset, Scalar scalar, Index frame, Index first,
+                         Index count, const void* data) {
+  const Shape shape = shape_of(dataset);
+  Shape part = shape;
+  part.at(0) = 1;
+  part.at(1) = count;
+  check(H5Dwrite(dataset.id(), native_type(scalar), make_space(part).id(),
+                 select_rows(shape, {frame, 1}, first, count).id(), H5P_DEFAULT, data));
+}
+
 void read_rows(const Handle& dataset, Scalar scalar, Index first, Index count, void* data) {
   transfer(dataset, first, count, [&](hid_t memory, hid_t file) {
     return H5Dread(dataset.id(), native_type(scalar), memory, file, H5P_DEFAULT, data);
@@ -263,8 +302,8 @@ void create_view(const Handle& file, const std::string& path, Scalar scalar, con
   for (const Mapping& mapping : mappings) {
     if (mapping.to.count == 0) continue;
     const Handle from = select_rows(shape_of(open(file, mapping.source)), mapping.from);
-    check(H5Pset_virtual(properties.id(), select_rows(shape, mapping.to).id(), ".",
-                         ("/" + mapping.source).c_str(), from.id()));
+    const Handle to = select_rows(shape, mapping.to, mapping.first_column, mapping.columns);
+    check(H5Pset_virtual(properties.id(), to.id(), ".", ("/" + mapping.source).c_str(), from.id()));
   }
   Handle(H5Dcreate2(file.id(), path.c_str(), native_type(scalar), make_space(shape).id(),
                     with_parents(), properties.id(), H5P_DEFAULT))
@@ -276,11 +315,7 @@ std::string library_version() {
   unsigned minor = 0;
   unsigned release = 0;
   check(H5get_libversion(&major, &minor, &release));
-#ifdef H5_HAVE_PARALLEL
-  constexpr const char* flavour = "parallel";
-#else
-  constexpr const char* flavour = "serial";
-#endif
+  const char* const flavour = is_parallel() ? "parallel" : "serial";
   return fmt::format("HDF5 {}.{}.{} ({})", major, minor, release, flavour);
 }
 
@@ -299,6 +334,12 @@ void set_fixed_text(const Handle& object, const std::string& name, const std::st
   check(H5Tset_size(type.id(), text.size()));
   check(H5Tset_strpad(type.id(), H5T_STR_NULLPAD));
   set_attribute(object, name, type.id(), {}, text.data());
+}
+
+bool has_attribute(const Handle& object, const std::string& name) {
+  const htri_t found = H5Aexists(object.id(), name.c_str());
+  check(found);
+  return found > 0;
 }
 
 Index get_integer(const Handle& object, const std::string& name) {

@@ -36,10 +36,19 @@ class Handle {
 Handle create_file(const std::filesystem::path& path);
 Handle open_file(const std::filesystem::path& path);
 
+/// Whether the library can write one file from several ranks.
+bool is_parallel();
+/// Collective, and so is closing it. Opens a file through MPI-IO on the communicator with this
+/// Fortran handle. Each rank may then write on its own to datasets that were reserved.
+Handle open_file_together(const std::filesystem::path& path, int communicator);
+
 /// Missing parents of a new group, dataset or link are created.
 Handle create_group(const Handle& parent, const std::string& path);
 Handle create_dataset(const Handle& parent, const std::string& path, Scalar scalar,
                       const Shape& shape, bool compress = false);
+/// Uncompressed, and with its place in the file fixed, so that writing it changes nothing else.
+Handle reserve_dataset(const Handle& parent, const std::string& path, Scalar scalar,
+                       const Shape& shape);
 void link_to_file(const Handle& parent, const std::string& path, const std::string& file,
                   const std::string& target);
 
@@ -51,6 +60,9 @@ std::vector<std::string> members(const Handle& parent, const std::string& path);
 Shape shape_of(const Handle& dataset);
 Scalar scalar_of(const Handle& dataset);
 void write_rows(const Handle& dataset, Scalar scalar, Index first, Index count, const void* data);
+/// Rows along the second axis, at one place along the first.
+void write_rows_of_frame(const Handle& dataset, Scalar scalar, Index frame, Index first,
+                         Index count, const void* data);
 void read_rows(const Handle& dataset, Scalar scalar, Index first, Index count, void* data);
 
 template <class T>
@@ -83,6 +95,7 @@ void set_number(const Handle& object, const std::string& name, T value) {
 void set_text(const Handle& object, const std::string& name, const std::string& text);
 /// ASCII of fixed length.
 void set_fixed_text(const Handle& object, const std::string& name, const std::string& text);
+bool has_attribute(const Handle& object, const std::string& name);
 Index get_integer(const Handle& object, const std::string& name);
 std::string get_text(const Handle& object, const std::string& name);
 
@@ -99,6 +112,9 @@ struct Mapping {
   std::string source;
   Rows from;
   Rows to;
+  /// Of the view; all of them if `columns` is 0.
+  Index first_column = 0;
+  Index columns = 0;
 };
 
 /// A virtual dataset over others in the same file. Where nothing is mapped it reads NaN, or 0.

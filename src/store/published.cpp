@@ -8,18 +8,23 @@
 
 namespace lissom::store {
 
+void write_hdf5(const std::filesystem::path& path, const FileHeader& header,
+                const std::function<void(const h5::Handle&)>& fill) {
+  h5::Handle file = h5::create_file(path);
+  h5::set_number(file, "format_version", format_version);
+  h5::set_text(file, "config", header.config);
+  h5::set_text(file, "version", header.version);
+  h5::set_text(file, "commit", header.commit);
+  h5::set_text(file, "device", header.device);
+  fill(file);
+  file.close();
+}
+
 void publish_hdf5(const std::filesystem::path& target, const std::filesystem::path& scratch,
                   const FileHeader& header, const std::function<void(const h5::Handle&)>& fill) {
   const Draft draft(target, scratch);
   try {
-    h5::Handle file = h5::create_file(draft.path());
-    h5::set_number(file, "format_version", format_version);
-    h5::set_text(file, "config", header.config);
-    h5::set_text(file, "version", header.version);
-    h5::set_text(file, "commit", header.commit);
-    h5::set_text(file, "device", header.device);
-    fill(file);
-    file.close();
+    write_hdf5(draft.path(), header, fill);
   } catch (const DamagedSpool&) {
     throw;
   } catch (const MachineError& error) {

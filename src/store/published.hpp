@@ -24,6 +24,10 @@ constexpr Index format_version = 1;
 /// Throws an InputError if a file is of a later format than this build knows.
 void refuse_newer_format(const std::filesystem::path& path, Index version);
 
+/// Writes a file with its header, and closes it.
+void write_hdf5(const std::filesystem::path& path, const FileHeader& header,
+                const std::function<void(const h5::Handle&)>& fill);
+
 /// Writes an HDF5 file in `scratch` and, once it is whole and synced, renames it to `target`.
 void publish_hdf5(const std::filesystem::path& target, const std::filesystem::path& scratch,
                   const FileHeader& header, const std::function<void(const h5::Handle&)>& fill);

@@ -40,19 +40,26 @@ Place SpoolWriter::end_of_spool() {
   return {.spool = id_, .offset = spool_->size()};
 }
 
-Place SpoolWriter::append(const Place& previous, const Block& block) {
-  const std::string bytes = encode(block);
+Place SpoolWriter::append_link(std::string_view link, std::string_view bytes) {
   const std::scoped_lock lock(append_mutex_);
   const Place place = end_of_spool();
-  write_record(*spool_, encode(previous));
+  write_record(*spool_, link);
   write_record(*spool_, bytes);
   return place;
+}
+
+Place SpoolWriter::append(const Place& previous, const Block& block) {
+  return append_link(encode(previous), encode(block));
+}
+
+Place SpoolWriter::append(const Place& previous, const Piece& piece, std::string_view values) {
+  return append_link(encode(previous) + encode(piece), values);
 }
 
 void SpoolWriter::finish(const SpooledCase& finished) {
   Index bytes = 0;
   for (const ArraySpec& array : finished.arrays) bytes += array.shape.front() * array.row_bytes();
-  const std::string record = encode(finished);
+  const std::string record = encode(finished) + encode(finished.last_pieces);
   const std::scoped_lock lock(append_mutex_);
   const Place place = end_of_spool();
   write_record(*spool_, record);
@@ -123,7 +130,12 @@ std::string SpoolReader::read(Place& place) {
 
 SpooledCase SpoolReader::read_case(const Place& place) {
   Place cursor = place;
-  return decode<SpooledCase>(read(cursor));
+  const std::string record = read(cursor);
+  Decoder decoder(record);
+  SpooledCase spooled;
+  decoder(spooled);
+  if (!decoder.done()) decoder(spooled.last_pieces);
+  return spooled;
 }
 
 void SpoolReader::for_each_block(const Place& last,
@@ -135,6 +147,31 @@ void SpoolReader::for_each_block(const Place& last,
   }
   std::ranges::reverse(blocks);
   for (Place& block : blocks) visit(decode<Block>(read(block)));
+}
+
+std::vector<Piece> SpoolReader::list_pieces(const Place& last) {
+  std::vector<Piece> pieces;
+  for (Place link = last; link.exists();) {
+    Piece& piece = pieces.emplace_back();
+    piece.place = link;
+    const std::string record = read(piece.place);
+    Decoder decoder(record);
+    decoder(link, piece);
+  }
+  return pieces;
+}
+
+std::string SpoolReader::read_values(const Piece& piece) {
+  Place cursor = piece.place;
+  return read(cursor);
+}
+
+void SpoolReader::verify(const Place& place) {
+  const SpooledCase spooled = read_case(place);
+  for_each_block(spooled.last_block, [](const Block&) {});
+  for (const Place& last : spooled.last_pieces) {
+    for (const Piece& piece : list_pieces(last)) read_values(piece);
+  }
 }
 
 void SpoolReader::discard(const Place& place) const {

@@ -4,6 +4,9 @@
 // only ever appends to. The frames of a case form a chain of blocks, each of which names the one
 // before, so a case can go on in another spool and its state needs no list of them. Beside each
 // spool a ledger lists the finished cases, and is written only after the spool is synced.
+//
+// A large field that ranks share goes in pieces instead, which say where they belong. Each rank
+// keeps a chain of them in its own spool.
 
 #include <cstdint>
 #include <filesystem>
@@ -33,6 +36,21 @@ struct Place {
 /// Further rows of each array of a case, in the order of its ArraySpecs.
 using Block = std::vector<std::string>;
 
+/// Some rows of one frame of a field.
+struct Piece {
+  /// "fields/fluid/position".
+  std::string path;
+  Index frame = 0;
+  Index first_row = 0;
+  Index rows = 0;
+  /// Of its values; set by the reader.
+  Place place;
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.path, self.frame, self.first_row, self.rows);
+  }
+};
+
 /// A case as far as it has been recorded.
 struct SpooledCase {
   CaseSummary summary;
@@ -40,6 +58,9 @@ struct SpooledCase {
   std::vector<ElementSet> sets;
   bool compress = false;
   Place last_block;
+  /// The end of each chain of pieces, by the rank that adds to it. It is stored at the end of a
+  /// record, where it may be absent.
+  std::vector<Place> last_pieces;
 
   static void fields(auto& self, auto& visit) {
     visit(self.summary, self.arrays, self.sets, self.compress, self.last_block);
@@ -64,6 +85,7 @@ class SpoolWriter {
   explicit SpoolWriter(std::filesystem::path folder);
 
   Place append(const Place& previous, const Block& block);
+  Place append(const Place& previous, const Piece& piece, std::string_view values);
   /// The case counts as done from the next commit on.
   void finish(const SpooledCase& finished);
   /// Removes files at the next commit, which makes them needless.
@@ -73,6 +95,7 @@ class SpoolWriter {
 
  private:
   Place end_of_spool();
+  Place append_link(std::string_view link, std::string_view bytes);
 
   std::filesystem::path folder_;
   std::uint64_t id_;
@@ -99,6 +122,11 @@ class SpoolReader {
   SpooledCase read_case(const Place& place);
   /// From the first block of a chain to `last`.
   void for_each_block(const Place& last, const std::function<void(const Block&)>& visit);
+  /// The pieces of a chain, from `last` backwards, without their values.
+  std::vector<Piece> list_pieces(const Place& last);
+  std::string read_values(const Piece& piece);
+  /// Reads all of a case, and throws DamagedSpool if any of it is damaged.
+  void verify(const Place& place);
   /// Hides a case that cannot be read from for_each_entry, so that it is computed again.
   void discard(const Place& place) const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
 
 #include "store/case_reader.hpp"
 
@@ -11,6 +12,9 @@ namespace {
 
 constexpr std::uint8_t vtk_vertex = 1;
 constexpr std::uint8_t vtk_line = 3;
+
+/// What the third coordinate of a plane shows. It is never written, so it takes no room.
+constexpr const char* zeros_path = "VTKHDF/Zeros";
 
 using Sets = std::vector<const StoredSet*>;
 
@@ -48,55 +52,102 @@ std::vector<Run> find_runs(const Sets& sets, Index frames) {
   return runs;
 }
 
+/// A list of known length that is written as it grows, since it may not fit in memory.
+template <class T>
+class Stream {
+ public:
+  Stream(const h5::Handle& parent, const std::string& path, Index length)
+      : dataset_(h5::create_dataset(parent, path, scalar_of<T>(), {length})) {}
+
+  void add(T value) {
+    constexpr std::size_t most_held = std::size_t{1} << 16U;
+    held_.push_back(value);
+    if (held_.size() == most_held) flush();
+  }
+  void close() {
+    flush();
+    dataset_.close();
+  }
+
+ private:
+  void flush() {
+    h5::write_rows(dataset_, scalar_of<T>(), written_, std::ssize(held_), held_.data());
+    written_ += std::ssize(held_);
+    held_.clear();
+  }
+
+  h5::Handle dataset_;
+  std::vector<T> held_;
+  Index written_ = 0;
+};
+
 /// A set of n cells takes n points for each of its point arrays, one array after the other.
 void write_topology(const h5::Handle& vtk, const Sets& sets, const std::vector<Run>& runs) {
   std::vector<Index> points;
   std::vector<Index> cells;
-  std::vector<Index> connectivity;
-  std::vector<Index> offsets;
-  std::vector<std::uint8_t> types;
   for (const Run& run : runs) {
     points.push_back(run.points);
     cells.push_back(run.cells);
-    offsets.push_back(0);
-    Index first_point = 0;
-    for (const StoredSet* set : sets) {
-      const Index count = set->count(run.first_frame);
-      const Index corners = std::ssize(set->points);
-      for (Index cell = 0; cell < count; ++cell) {
-        for (Index k = 0; k < corners; ++k) connectivity.push_back(first_point + k * count + cell);
-        offsets.push_back(offsets.back() + corners);
-        types.push_back(set->cell == "line" ? vtk_line : vtk_vertex);
-      }
-      first_point += count * corners;
-    }
   }
   h5::write(vtk, "NumberOfPoints", points);
   h5::write(vtk, "NumberOfCells", cells);
   h5::write(vtk, "NumberOfConnectivityIds", points);
-  h5::write(vtk, "Connectivity", connectivity);
-  h5::write(vtk, "Offsets", offsets);
-  h5::write(vtk, "Types", types);
+
+  const Index all_cells = std::reduce(cells.begin(), cells.end());
+  Stream<Index> connectivity(vtk, "Connectivity", std::reduce(points.begin(), points.end()));
+  Stream<Index> offsets(vtk, "Offsets", all_cells + std::ssize(runs));
+  Stream<std::uint8_t> types(vtk, "Types", all_cells);
+  for (const Run& run : runs) {
+    offsets.add(0);
+    Index first_point = 0;
+    for (const StoredSet* set : sets) {
+      const Index count = set->count(run.first_frame);
+      const Index corners = std::ssize(set->points);
+      const std::uint8_t type = set->cell == "line" ? vtk_line : vtk_vertex;
+      for (Index cell = 0; cell < count; ++cell) {
+        for (Index k = 0; k < corners; ++k) connectivity.add(first_point + k * count + cell);
+        offsets.add(first_point + (cell + 1) * corners);
+        types.add(type);
+      }
+      first_point += count * corners;
+    }
+  }
+  connectivity.close();
+  offsets.close();
+  types.close();
+}
+
+bool is_planar(const StoredSet& set) {
+  return !set.points.empty() && set.find(set.points.front())->components == 2;
 }
 
 struct View {
-  Scalar scalar = Scalar::float64;
+  Scalar scalar = Scalar::float32;
   Index components = 1;
   bool on_cells = false;
   std::vector<h5::Mapping> mappings;
 
-  /// Shows an array from row `first` of each frame of a run.
+  /// Shows an array from row `first` of each frame of a run. In a plane, a pair gains a zero.
   void map(const StoredSet& set, const StoredArray& array, const Run& run, Index first) {
-    scalar = array.scalar;
-    components = array.components;
+    if (scalar != Scalar::float64) scalar = array.scalar;
+    const bool padded = array.components == 2 && is_planar(set);
+    components = padded ? 3 : array.components;
     const Index stride = std::max<Index>(on_cells ? run.cells : run.points, 1);
     const Index start = (on_cells ? run.cells_before : run.points_before) + first;
+    const Index count = set.count(run.first_frame);
     const Index together = array.is_constant ? 1 : run.frames;
     for (Index k = 0; k < run.frames; k += together) {
-      mappings.push_back({array.path,
-                          set.rows(array, run.first_frame + k, together),
-                          {start + k * stride, set.count(run.first_frame), stride, together}});
+      mappings.push_back({.source = array.path,
+                          .from = set.rows(array, run.first_frame + k, together),
+                          .to = {start + k * stride, count, stride, together},
+                          .columns = padded ? 2 : 0});
     }
+    if (!padded) return;
+    mappings.push_back({.source = zeros_path,
+                        .from = {0, count * run.frames},
+                        .to = {start, count, stride, run.frames},
+                        .first_column = 2,
+                        .columns = 1});
   }
 };
 
@@ -168,6 +219,8 @@ void add_vtk_view(const h5::Handle& file) {
   for (const StoredSet& set : stored.sets()) {
     if (set.is_drawable()) sets.push_back(&set);
   }
+  const std::vector<StoredSet> still = stored.still_sets();
+  for (const StoredSet& set : still) sets.push_back(&set);
   if (sets.empty() || stored.times().empty()) return;
 
   const h5::Handle vtk = h5::create_group(file, vtk_group);
@@ -180,9 +233,12 @@ void add_vtk_view(const h5::Handle& file) {
   write_topology(vtk, sets, runs);
   write_steps(h5::create_group(vtk, "Steps"), stored.times(), runs, views);
   const Run& last = runs.back();
+  const Index all_points = last.points_before + last.frames * last.points;
+  if (std::ranges::any_of(sets, [](const StoredSet* set) { return is_planar(*set); })) {
+    h5::create_dataset(file, zeros_path, Scalar::uint8, {all_points, 1}).close();
+  }
   for (const auto& [path, view] : views) {
-    Shape shape{view.on_cells ? last.cells_before + last.frames * last.cells
-                              : last.points_before + last.frames * last.points};
+    Shape shape{view.on_cells ? last.cells_before + last.frames * last.cells : all_points};
     if (view.components > 1) shape.push_back(view.components);
     h5::create_view(file, std::string(vtk_group) + '/' + path, view.scalar, shape, view.mappings);
   }

@@ -14,13 +14,21 @@ from vtkmodules.vtkIOHDF import vtkHDFReader
 CELL_TYPES = {"vertex": 1, "line": 3}
 
 
+def sets_of(file):
+    """The group that describes each set, in the order of their cells."""
+    moving = sorted(file["fields"].items(), key=lambda item: item[1].attrs["cell"])
+    return moving + [item for item in file.get("constants", {}).items() if "cell" in item[1].attrs]
+
+
 def frame_of(file, set_name, name, frame):
-    fields = file["fields"][set_name]
+    fields = file["fields"].get(set_name, {})
     if name not in fields:
-        return file["constants"][set_name][name][()]
-    if "offsets" in fields:
-        return fields[name][fields["offsets"][frame] : fields["offsets"][frame + 1]]
-    return fields[name][frame]
+        values = file["constants"][set_name][name][()]
+    elif "offsets" in fields:
+        values = fields[name][fields["offsets"][frame] : fields["offsets"][frame + 1]]
+    else:
+        values = fields[name][frame]
+    return np.pad(values, [(0, 0), (0, 1)]) if values.shape[1:] == (2,) else values
 
 
 def same(found, expected):
@@ -30,7 +38,7 @@ def same(found, expected):
 
 def check_frame(grid, file, frame):
     first = 0
-    for set_name, fields in sorted(file["fields"].items(), key=lambda item: item[1].attrs["cell"]):
+    for set_name, fields in sets_of(file):
         corners = fields.attrs["points"].split(",")
         count = len(frame_of(file, set_name, corners[0], frame))
         cells = np.arange(first, first + count)

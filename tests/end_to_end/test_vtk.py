@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from programs import EXAMPLES, lissom, toys, trajectory, write
 
@@ -57,6 +58,19 @@ def test_changing_counts_and_an_empty_frame(frames_read, fields):
         assert list(file["fields/rods/offsets"]) == [0, 2, 6, 10, 18, 18, 24, 24]
         assert list(file["fields/rods/age"][2:7]) == [100, 101, 102, 103, 200]
     assert frames_read("out/trajectory.vtkhdf") == 7
+
+
+@pytest.mark.parametrize(("overrides", "ranks"), [([], 2), (["output.compression=gzip"], 1)])
+def test_a_plane_with_a_wall(frames_read, overrides, ranks):
+    # More points than the topology is written at a time.
+    text = "kind: swarm\nsize: 66000\ntime: {dt: 0.1, steps: 2}"
+    toys("run", write("toy.yaml", text), *overrides, "-o", "out", ranks=ranks)
+    assert frames_read("out/trajectory.vtkhdf") == 3
+    with trajectory("out") as file:
+        assert file["VTKHDF/Points"].is_virtual
+        assert file["VTKHDF/Zeros"].id.get_storage_size() == 0
+        assert file["VTKHDF/Points"][-3:].tolist() == [[-1, -2, 0], [-3, -4, 0], [-5, -6, 0]]
+        assert np.isnan(file["VTKHDF/PointData/velocity"][-3:]).all()
 
 
 def test_a_case_exported_from_a_dataset(frames_read):

@@ -15,6 +15,7 @@
 #include "job/report.hpp"
 #include "job/state.hpp"
 #include "math/random.hpp"
+#include "swarm.hpp"
 
 namespace lissom {
 namespace {
@@ -192,6 +193,7 @@ int main(int argc, char** argv) {
   const std::array kinds{
       Kind{"single", "One case to a job.", toy_keys, read_toy<1, 1>, start_toy},
       Kind{"batch", "Up to four cases to a job.", toy_keys, read_toy<4, 1>, start_toy},
-      Kind{"shared", "One case on up to three ranks.", toy_keys, read_toy<1, 3>, start_toy}};
+      Kind{"shared", "One case on up to three ranks.", toy_keys, read_toy<1, 3>, start_toy},
+      swarm_kind()};
   return cli::run_program(argc, argv, kinds);
 }

@@ -111,6 +111,8 @@ class Ranks final : public Communicator {
     return level == MPI_THREAD_MULTIPLE;
   }
 
+  std::optional<int> mpi_handle() const override { return MPI_Comm_c2f(handle_); }
+
  private:
   MPI_Comm handle_;
   int rank_ = 0;

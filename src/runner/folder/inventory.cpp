@@ -88,6 +88,12 @@ std::vector<store::CheckpointEntry> collect_checkpoints(const Folder& folder, co
     removable.erase(entry.file);
   }
   for (const std::string& name : removable) fs::remove(folder.checkpoints() / name);
+  for (const fs::path& file : list_folder(folder.checkpoints())) {
+    const std::optional<fs::path> checkpoint = store::checkpoint_of_share(file);
+    if (!checkpoint || fs::exists(*checkpoint)) continue;
+    const std::optional<Index> first_case = store::first_case_of_checkpoint(*checkpoint);
+    if (first_case && part.owns(*first_case)) fs::remove(file);
+  }
   return kept;
 }
 

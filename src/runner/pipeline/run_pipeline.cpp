@@ -132,7 +132,8 @@ class PipelineRun {
 
 }  // namespace
 
-void inspect_pipeline(const Pipeline& pipeline, const Folder& folder, bool overwrite) {
+void inspect_pipeline(const Pipeline& pipeline, const Folder& folder, bool overwrite,
+                      const Check& check) {
   for (std::size_t stage = 0; stage < pipeline.stages().size(); ++stage) {
     const auto has = [&](std::size_t other, auto file) {
       return std::filesystem::exists((Folder{folder.root / pipeline.stages()[other].name}.*file)());
@@ -144,8 +145,9 @@ void inspect_pipeline(const Pipeline& pipeline, const Folder& folder, bool overw
         std::ranges::all_of(needs, [&](std::size_t other) { return has(other, &Folder::results); });
     if (!needs.empty() && !ran_before) continue;
     const std::unique_ptr<Experiment> experiment = pipeline.experiment(stage, folder.root);
-    survey_with_extras(*experiment);
-    Claim({folder.root / pipeline.stages()[stage].name}, *experiment).inspect(overwrite);
+    const Folder own{folder.root / pipeline.stages()[stage].name};
+    check_with_extras(*experiment, own, check);
+    Claim(own, *experiment).inspect(overwrite);
   }
   config::require_files(pipeline.config());
   Claim(folder, pipeline.config(), pipeline.stage_names()).inspect(overwrite);
@@ -157,7 +159,7 @@ ExitCode run_pipeline(const Invocation& invocation, const Pipeline& pipeline, co
   Communicator& world = invocation.session.world;
   std::optional<Lease> lease;
   const std::string frozen_text = on_first_rank(world, [&] {
-    inspect_pipeline(pipeline, folder, options.overwrite);
+    inspect_pipeline(pipeline, folder, options.overwrite, check_before(invocation));
     lease.emplace(folder, LeaseScope::work(options.part, 0), Lease::brief_patience);
     return Claim(folder, pipeline.config(), pipeline.stage_names()).take(options.overwrite).config;
   });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -89,6 +90,12 @@ Experiment::Experiment(const Kind& kind, const Node& merged)
   const Value only = (*this)["sweep"]["only"];
   only_ = only.integer();
   if (only_ >= sweep_.cases()) only.refuse(fmt::format("a case from 0 to {}", sweep_.cases() - 1));
+}
+
+std::vector<Index> Experiment::case_numbers() const {
+  std::vector<Index> numbers(case_count());
+  std::iota(numbers.begin(), numbers.end(), first_case());
+  return numbers;
 }
 
 PreparedCase Experiment::prepare(Index number) const {

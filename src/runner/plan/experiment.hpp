@@ -50,6 +50,7 @@ class Experiment {
   Index first_case() const { return only_.value_or(0); }
   Index end_case() const { return only_ ? *only_ + 1 : sweep_.cases(); }
   Index case_count() const { return end_case() - first_case(); }
+  std::vector<Index> case_numbers() const;
 
   PreparedCase prepare(Index number) const;
 

@@ -54,6 +54,17 @@ InputError invalid(const Experiment& experiment, const PreparedCase& prepared) {
 
 }  // namespace
 
+CaseNeed need_of(const PreparedCase& prepared) {
+  if (!prepared.scene) return {prepared.number, {}, 1};
+  return {prepared.number, prepared.scene->outline.memory, prepared.scene->outline.max_ranks};
+}
+
+const Survey& Surveys::of(const Experiment& experiment, const std::filesystem::path& folder) {
+  const auto found = known_.find(folder);
+  if (found != known_.end()) return found->second;
+  return known_.emplace(folder, survey(experiment)).first->second;
+}
+
 Survey survey(const Experiment& experiment) {
   config::require_files(experiment.config());
   const Sweep& sweep = experiment.sweep();
@@ -74,7 +85,11 @@ Survey survey(const Experiment& experiment) {
     }
     ++valid;
     const Outline& outline = prepared.scene->outline;
-    scene_bytes += frame_bytes(outline.fields, prepared.precision);
+    result.needs.push_back(need_of(prepared));
+    // A kind that states its need reads a scene without building it, so more can be looked at.
+    scene_bytes +=
+        std::min(frame_bytes(outline.fields, prepared.precision),
+                 most_scene_bytes / (result.needs.back().bytes() > 0 ? least_drawn_cases : 1));
     constexpr double time_and_series_bytes = 40;
     result.bytes += case_overhead_bytes +
                     (frame_bytes(prepared.fields, prepared.precision) + time_and_series_bytes) *

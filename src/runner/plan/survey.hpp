@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -9,6 +12,20 @@ namespace lissom::runner {
 
 /// What HDF5 spends on the groups and attributes of one case, roughly.
 constexpr Index case_overhead_bytes = 6000;
+
+/// What one case takes to run.
+struct CaseNeed {
+  Index number = 0;
+  MemoryNeed memory;
+  int max_ranks = 1;
+
+  /// On each of the ranks that share it.
+  double bytes(Index ranks = 1) const {
+    return memory.divided / static_cast<double>(ranks) + memory.each;
+  }
+};
+
+CaseNeed need_of(const PreparedCase& prepared);
 
 /// What a look at some cases says about all of them.
 struct Survey {
@@ -20,11 +37,27 @@ struct Survey {
   /// "single", "double" or both.
   std::string precision;
   std::vector<std::string> warnings;
+  /// Of the valid cases that were looked at.
+  std::vector<CaseNeed> needs;
+
+  bool needs_memory() const {
+    return std::ranges::any_of(needs, [](const CaseNeed& need) { return need.bytes() > 0; });
+  }
 };
 
 /// Checks the files that a config names and prepares cases spread over its sweep: every point,
 /// unless they are very many or very large. Throws an InputError for an invalid one; where scenes
 /// are drawn, only if none that it tries is valid.
 Survey survey(const Experiment& experiment);
+
+/// Surveys each experiment of an invocation once, as reading scenes can be slow. An experiment is
+/// known by its output folder.
+class Surveys {
+ public:
+  const Survey& of(const Experiment& experiment, const std::filesystem::path& folder);
+
+ private:
+  std::map<std::filesystem::path, Survey> known_;
+};
 
 }  // namespace lissom::runner

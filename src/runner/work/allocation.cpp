@@ -22,6 +22,13 @@ std::vector<int> share_ranks(const std::vector<int>& max_ranks, int ranks) {
   return case_of_rank;
 }
 
+bool ThreadPlan::hold_at_most(Index cases) {
+  if (workers * batch <= cases) return false;
+  workers = static_cast<int>(std::min<Index>(workers, cases));
+  batch = cases / workers;
+  return true;
+}
+
 ThreadPlan plan_threads(Index cases, int ranks, int most_workers, int max_batch) {
   const auto divide_up = [](Index a, Index b) { return (a + b - 1) / b; };
   const Index each = std::max<Index>(divide_up(cases, ranks), 1);

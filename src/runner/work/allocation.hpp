@@ -16,6 +16,9 @@ struct ThreadPlan {
   /// How many cases a worker takes at a time.
   Index batch = 1;
 
+  /// Has the rank hold no more cases at a time than this. True if that changes the plan.
+  bool hold_at_most(Index cases);
+
   /// Of worker number `worker`, out of the rank's `threads`.
   int threads_of(int worker, int threads) const {
     return threads / workers + (worker < threads % workers ? 1 : 0);

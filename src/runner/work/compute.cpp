@@ -7,10 +7,12 @@
 #include <tuple>
 
 #include "base/bytes.hpp"
+#include "base/text.hpp"
 #include "exec/cpus.hpp"
 #include "runner/log.hpp"
 #include "runner/work/allocation.hpp"
 #include "runner/work/job_run.hpp"
+#include "runner/work/memory_fit.hpp"
 #include "runner/work/monitor.hpp"
 
 namespace lissom::runner {
@@ -23,6 +25,7 @@ constexpr double commit_seconds = 5;
 struct Briefing {
   Index case_count = 0;
   int max_batch = 1;
+  Index side_by_side = 1;
   std::vector<store::CheckpointEntry> checkpoints;
   /// Only where they are not dealt on demand.
   std::vector<Index> cases;
@@ -30,12 +33,18 @@ struct Briefing {
   std::vector<int> case_of_rank;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.case_count, self.max_batch, self.checkpoints, self.cases, self.case_of_rank);
+    visit(self.case_count, self.max_batch, self.side_by_side, self.checkpoints, self.cases,
+          self.case_of_rank);
   }
 };
 
 Briefing brief(const Communicator& world, const Experiment& experiment, const Backlog& backlog) {
-  Briefing briefing{std::ssize(backlog.cases), backlog.max_batch, backlog.checkpoints, {}, {}};
+  Briefing briefing{std::ssize(backlog.cases),
+                    backlog.max_batch,
+                    backlog.side_by_side,
+                    backlog.checkpoints,
+                    {},
+                    {}};
   if (briefing.case_count < world.size()) {
     std::vector<int> max_ranks;
     for (const Index number : backlog.cases) {
@@ -62,6 +71,15 @@ std::vector<Index> cases_to_deal(const Communicator& world, const Briefing& brie
   return mine;
 }
 
+/// The survey of a large sweep does not see every case.
+void require_room(const Worker& worker, const PreparedCase& prepared) {
+  const CaseNeed need = need_of(prepared);
+  if (need.bytes() == 0 || worker.context.ranks.size() > 1) return;
+  const MemoryFit fit = fit_shared({need}, {&worker.place.memory, 1});
+  if (!fit.problem.empty())
+    throw MachineError(fmt::format("case {}: {}", need.number, fit.problem));
+}
+
 /// Runs cases as few jobs as their kind allows.
 void run_cases(Worker& worker, const std::vector<Index>& numbers) {
   std::vector<PreparedCase> cases;
@@ -71,6 +89,7 @@ void run_cases(Worker& worker, const std::vector<Index>& numbers) {
       return worker.place.experiment.prepare(number);
     }();
     if (prepared.scene) {
+      require_room(worker, prepared);
       cases.push_back(std::move(prepared));
     } else {
       record_invalid_case(worker, prepared);
@@ -150,9 +169,13 @@ void compute(const Session& session, const Experiment& experiment, const Folder&
 
   // A GPU is fed by one thread.
   const Processor& processor = resources.processor;
-  const ThreadPlan plan = plan_threads(briefing.case_count, world.size(),
-                                       processor.device == DeviceKind::cuda ? 1 : processor.threads,
-                                       briefing.max_batch);
+  ThreadPlan plan = plan_threads(briefing.case_count, world.size(),
+                                 processor.device == DeviceKind::cuda ? 1 : processor.threads,
+                                 briefing.max_batch);
+  if (plan.hold_at_most(briefing.side_by_side) && world.rank() == 0) {
+    log_info(fmt::format("memory allows each rank {} at a time",
+                         counted(plan.workers * plan.batch, "case")));
+  }
   meters.workers.resize(plan.workers);
   Dealer dealer(session, cases_to_deal(world, briefing, backlog), plan.batch);
   Workplace place{.session = session,
@@ -160,6 +183,7 @@ void compute(const Session& session, const Experiment& experiment, const Folder&
                   .folder = folder,
                   .lease = lease,
                   .device_model = resources.device_model,
+                  .memory = resources.memory[world.rank()],
                   .checkpoint_seconds = experiment["checkpoint"]["every_seconds"].real(),
                   .checkpoints = std::move(briefing.checkpoints),
                   .dealer = dealer,

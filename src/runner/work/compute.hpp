@@ -17,6 +17,8 @@ struct Backlog {
   std::vector<Index> cases;
   std::vector<store::CheckpointEntry> checkpoints;
   int max_batch = 1;
+  /// How many cases fit in the memory of one rank.
+  Index side_by_side = 1;
   /// Where the experiment is one case, whose progress is then shown in steps.
   Index lone_case_steps = 0;
 };

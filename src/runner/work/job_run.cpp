@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <deque>
 
-#include "base/bytes.hpp"
-#include "job/state.hpp"
 #include "runner/log.hpp"
+#include "runner/work/checkpoints.hpp"
 #include "runner/work/recorder.hpp"
 
 namespace lissom::runner {
@@ -15,22 +14,16 @@ namespace {
 
 constexpr Index job_buffer_bytes = 4 << 20;
 constexpr Index least_lane_buffer_bytes = 32 << 10;
-constexpr std::size_t checkpoints_kept = 2;
 constexpr int failures_logged = 10;
 
 /// What the ranks of a group agree on between steps.
 constexpr unsigned stop_flag = 1;
 constexpr unsigned checkpoint_flag = 2;
 
-store::SpoolWriter* spool_of(Worker& worker) {
-  return worker.leads() ? &worker.place.spool : nullptr;
-}
-
 void close_case(Worker& worker, Recorder& recorder, Index number,
                 const std::optional<std::string>& failure) {
+  settle_pieces(worker, recorder);
   if (!worker.leads()) return;
-  const Phase phase(worker.context.counters, "io.spool", "bytes",
-                    static_cast<double>(recorder.buffered()));
   recorder.sign(worker.place.session.build.id, worker.place.device_model);
   recorder.finish(failure);
   if (failure && worker.place.experiment.is_dataset() &&
@@ -42,13 +35,17 @@ void close_case(Worker& worker, Recorder& recorder, Index number,
 class JobRun {
  public:
   JobRun(Worker& worker, std::span<const PreparedCase> cases)
-      : worker_(worker), place_(worker.place), counters_(worker.context.counters), cases_(cases) {
+      : worker_(worker),
+        place_(worker.place),
+        counters_(worker.context.counters),
+        cases_(cases),
+        checkpoints_(worker) {
     std::vector<const Case*> scenes;
     const Index buffer = std::max(job_buffer_bytes / std::ssize(cases), least_lane_buffer_bytes);
     for (const PreparedCase& prepared : cases) {
       scenes.push_back(prepared.scene.get());
       lanes_.push_back({.active = true, .step = 0, .dt = prepared.schedule.dt});
-      recorders_.emplace_back(prepared, worker.context.ranks, spool_of(worker), buffer);
+      recorders_.emplace_back(prepared, worker.context, place_.spool, buffer);
     }
     tallied_.resize(cases.size());
     const Phase phase(counters_, "case.start", "cases",
@@ -71,7 +68,7 @@ class JobRun {
       }
       step();
     }
-    place_.spool.remove_on_commit(checkpoints_);
+    checkpoints_.retire();
   }
 
  private:
@@ -112,7 +109,7 @@ class JobRun {
       job_->report_frame(lane, recorder);
       if (agree(recorder.fault() ? 1 : 0) != 0) failure = recorder.fault().value_or("");
       if (!failure) failure = job_->failure(lane);  // A frame may take a solve of its own.
-      if (recorder.is_full()) flush(recorder);
+      if (recorder.is_full()) recorder.flush();
     }
     if (failure || step == schedule.steps) {
       lanes_[lane].active = false;
@@ -126,11 +123,6 @@ class JobRun {
     tally(lane, place_.dealer.tally().computed);
   }
 
-  const store::SpooledCase& flush(Recorder& recorder) {
-    const Phase phase(counters_, "io.spool", "bytes", static_cast<double>(recorder.buffered()));
-    return recorder.flush();
-  }
-
   void tally(int lane, std::atomic<Index>& total) {
     if (!worker_.leads()) return;
     const double share = lanes_[lane].active ? static_cast<double>(lanes_[lane].step) /
@@ -140,29 +132,12 @@ class JobRun {
     total += done - std::exchange(tallied_[lane], done);
   }
 
-  std::optional<store::SavedCase> read_newest_checkpoint(Index number) {
-    for (const store::CheckpointEntry& entry : std::ranges::equal_range(
-             place_.checkpoints, number, {}, &store::CheckpointEntry::number)) {
-      const Phase phase(counters_, "io.restore", "cases", 1);
-      if (auto saved = store::read_checkpoint(place_.folder.checkpoints(), entry)) return saved;
-      log_warning(fmt::format("checkpoint {} is damaged; case {} falls back to the one before",
-                              (place_.folder.checkpoints() / entry.file).string(), number));
-    }
-    return std::nullopt;
-  }
-
   bool restore(int lane) {
-    std::optional<store::SavedCase> saved;
-    if (worker_.leads()) saved = read_newest_checkpoint(cases_[lane].number);
-    if (Communicator& ranks = worker_.context.ranks; ranks.size() > 1) {
-      const std::string bytes = broadcast(ranks, saved ? encode(*saved) : "");
-      if (!bytes.empty()) saved = decode<store::SavedCase>(bytes);
-    }
+    std::optional<RestoredCase> saved = restore_case(worker_, cases_[lane].number);
     if (!saved) return false;
     lanes_[lane].step = saved->step;
     recorders_[lane].resume(std::move(saved->recorded));
-    State state(worker_.context.ranks, std::move(saved->state));
-    job_->visit_state(lane, state);
+    job_->visit_state(lane, saved->state);
     tally(lane, place_.dealer.tally().restored);
     if (!place_.experiment.is_dataset()) log_info(fmt::format("resuming at step {}", saved->step));
     return true;
@@ -171,23 +146,13 @@ class JobRun {
   void save() {
     if (!std::exchange(lanes_moved_, false)) return;
     const Stopwatch watch;
-    std::vector<store::SavedCase> saved;
+    std::vector<Checkpoints::Running> running;
     for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
       if (!lanes_[lane].active) continue;
-      State state(worker_.context.ranks);
-      job_->visit_state(lane, state);
-      if (!worker_.leads()) continue;
-      recorders_[lane].sign(place_.session.build.id, place_.device_model);
-      saved.push_back({lanes_[lane].step, flush(recorders_[lane]), state.take()});
+      running.push_back({cases_[lane].number, lanes_[lane].step, &recorders_[lane], {}});
+      job_->visit_state(lane, running.back().state);
     }
-    if (!worker_.leads()) return;
-    worker_.commit();  // The checkpoint names blocks of the spool, which must be durable first.
-    const Phase phase(counters_, "io.checkpoint", "cases", static_cast<double>(saved.size()));
-    checkpoints_.push_back(store::write_checkpoint(place_.folder.checkpoints(), saved));
-    if (checkpoints_.size() > checkpoints_kept) {
-      std::filesystem::remove(checkpoints_.front());
-      checkpoints_.erase(checkpoints_.begin());
-    }
+    checkpoints_.write(running);
     worker_.unsaved.restart();
     save_seconds_ = watch.seconds();
   }
@@ -200,8 +165,7 @@ class JobRun {
   std::vector<Lane> lanes_;
   std::deque<Recorder> recorders_;
   std::vector<Index> tallied_;
-  /// Oldest first.
-  std::vector<std::filesystem::path> checkpoints_;
+  Checkpoints checkpoints_;
   /// Whether any step was taken since the start or the last checkpoint.
   bool lanes_moved_ = false;
   double step_seconds_ = 0;
@@ -213,7 +177,7 @@ class JobRun {
 void run_job(Worker& worker, std::span<const PreparedCase> cases) { JobRun(worker, cases).run(); }
 
 void record_invalid_case(Worker& worker, const PreparedCase& prepared) {
-  Recorder recorder(prepared, worker.context.ranks, spool_of(worker), 0);
+  Recorder recorder(prepared, worker.context, worker.place.spool, 0);
   close_case(worker, recorder, prepared.number, prepared.problem);
   if (worker.leads()) worker.place.dealer.tally().computed += Tally::whole_case;
 }

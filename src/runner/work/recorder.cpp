@@ -3,16 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "base/bytes.hpp"
 #include "base/error.hpp"
-#include "comm/communicator.hpp"
+#include "exec/counters.hpp"
 
 namespace lissom::runner {
 namespace {
 
 using store::Attribute;
 using store::Scalar;
+
+/// What packing holds in memory at a time.
+constexpr Index piece_bytes = 4 << 20;
 
 ArrayView as_one_row(ArrayView values) {
   values.shape.insert(values.shape.begin(), 1);
@@ -29,9 +32,9 @@ void add_name(std::string& names, const std::string& name) {
 
 }  // namespace
 
-Recorder::Recorder(const PreparedCase& prepared, Communicator& ranks, store::SpoolWriter* spool,
-                   Index buffer_bytes)
-    : prepared_(prepared), ranks_(ranks), spool_(spool), buffer_bytes_(buffer_bytes) {
+Recorder::Recorder(const PreparedCase& prepared, const JobContext& context,
+                   store::SpoolWriter& spool, Index buffer_bytes)
+    : prepared_(prepared), context_(context), spool_(spool), buffer_bytes_(buffer_bytes) {
   recorded_.summary.number = prepared.number;
   recorded_.summary.parameters = prepared.parameters;
   recorded_.compress = prepared.compress;
@@ -43,6 +46,8 @@ Recorder::Recorder(const PreparedCase& prepared, Communicator& ranks, store::Spo
 void Recorder::resume(store::SpooledCase recorded) {
   recorded_ = std::move(recorded);
   buffer_.assign(recorded_.arrays.size(), {});
+  const int rank = context_.ranks.rank();
+  if (rank < std::ssize(recorded_.last_pieces)) last_piece_ = recorded_.last_pieces[rank];
 }
 
 void Recorder::sign(const std::string& build, const std::string& device) {
@@ -50,8 +55,8 @@ void Recorder::sign(const std::string& build, const std::string& device) {
   add_name(recorded_.summary.device, device);
 }
 
-Index Recorder::append(const std::string& path, std::string_view unit, const ArrayView& rows) {
-  if (spool_ == nullptr) return 0;
+std::size_t Recorder::find_array(const std::string& path, std::string_view unit,
+                                 const ArrayView& rows) {
   auto array = std::ranges::find(recorded_.arrays, path, &store::ArraySpec::path);
   if (array == recorded_.arrays.end()) {
     array = recorded_.arrays.insert(array, {path, std::string(unit), rows.scalar, rows.shape});
@@ -61,12 +66,17 @@ Index Recorder::append(const std::string& path, std::string_view unit, const Arr
   expect(array->scalar == rows.scalar && std::equal(array->shape.begin() + 1, array->shape.end(),
                                                     rows.shape.begin() + 1, rows.shape.end()),
          "an array keeps its type and the shape of its rows");
-  const Index bytes = rows.shape.front() * array->row_bytes();
-  if (bytes > 0) {
-    buffer_[array - recorded_.arrays.begin()].append(static_cast<const char*>(rows.data), bytes);
-  }
+  return array - recorded_.arrays.begin();
+}
+
+Index Recorder::append(const std::string& path, std::string_view unit, const ArrayView& rows) {
+  if (!leads()) return 0;
+  const std::size_t number = find_array(path, unit, rows);
+  store::ArraySpec& array = recorded_.arrays[number];
+  const Index bytes = rows.shape.front() * array.row_bytes();
+  if (bytes > 0) buffer_[number].append(static_cast<const char*>(rows.data), bytes);
   buffered_ += bytes;
-  return array->shape.front() += rows.shape.front();
+  return array.shape.front() += rows.shape.front();
 }
 
 void Recorder::begin_frame(Index step) {
@@ -90,51 +100,67 @@ void Recorder::append_offset(const std::string& set, Index total) {
   if (known == recorded_.summary.frames) append(path, "1", {Scalar::int64, {1}, &total});
 }
 
-template <class Real>
-void Recorder::measure(std::string_view name, const ArrayView& values) {
-  const Index count = store::product(values.shape);
-  const Index components = values.shape.size() > 1 ? values.shape.back() : 1;
-  const auto* const first = static_cast<const Real*>(values.data);
-  store::Moments moments = store::Moments::of(first, count / components, components);
-  moments.field = name;
-  store::pool(recorded_.summary.moments, moments);
-
-  const auto is_finite = [](double value) { return std::isfinite(value); };
-  if (fault_ || std::ranges::all_of(moments.mean, is_finite)) return;
-  const Index at = std::find_if_not(first, first + count, is_finite) - first;
-  if (at < count) {
-    fault_ = fmt::format("{} is not finite at element {}", name, at * values.shape.front() / count);
+void Recorder::note(std::string_view field, std::optional<Measure> measure) {
+  if (!measure) return;
+  measure->moments.field = field;
+  store::pool(recorded_.summary.moments, measure->moments);
+  if (measure->fault && !fault_) {
+    fault_ = fmt::format("{} is not finite at element {}", field, *measure->fault);
   }
 }
 
-void Recorder::field(std::string_view name, std::string_view unit, const ArrayView& values) {
-  if (spool_ == nullptr || !wants(name)) return;
+const store::ElementSet& Recorder::set_of(std::string_view field) const {
   const auto set =
-      std::ranges::find(recorded_.sets, name.substr(0, name.find('/')), &store::ElementSet::name);
+      std::ranges::find(recorded_.sets, field.substr(0, field.find('/')), &store::ElementSet::name);
   expect(set != recorded_.sets.end(), "a field belongs to a set of the outline");
+  return *set;
+}
+
+void Recorder::field(std::string_view name, std::string_view unit, const ArrayView& values) {
+  if (!leads() || !wants(name)) return;
+  const store::ElementSet& set = set_of(name);
   const std::string path = fmt::format("fields/{}", name);
-  if (set->count_changes) {
-    append_offset(set->name, append(path, unit, values));
+  if (set.count_changes) {
+    append_offset(set.name, append(path, unit, values));
   } else {
     append(path, unit, as_one_row(values));
   }
-  if (values.scalar == Scalar::float32) measure<float>(name, values);
-  if (values.scalar == Scalar::float64) measure<double>(name, values);
+  note(name, measure(values));
+}
+
+void Recorder::append_pieces(const std::string& path, const ArrayView& mine, Index first_row) {
+  const Index rows = mine.shape.front();
+  const Index row_bytes = store::ArraySpec{{}, {}, mine.scalar, mine.shape}.row_bytes();
+  const Phase phase(context_.counters, "io.spool", "bytes", static_cast<double>(rows * row_bytes));
+  const std::string_view bytes(static_cast<const char*>(mine.data), rows * row_bytes);
+  const Index each = std::max<Index>(piece_bytes / row_bytes, 1);
+  for (Index row = 0; row < rows; row += each) {
+    const store::Piece piece{
+        path, recorded_.summary.frames - 1, first_row + row, std::min(each, rows - row), {}};
+    last_piece_ =
+        spool_.append(last_piece_, piece, bytes.substr(row * row_bytes, each * row_bytes));
+  }
 }
 
 void Recorder::field_share(std::string_view name, std::string_view unit, const ArrayView& mine,
                            Index total_rows) {
   if (!wants(name)) return;
-  const std::vector<Index> shares = row_shares(total_rows, ranks_.size());
-  expect(mine.shape.front() == shares[ranks_.rank() + 1] - shares[ranks_.rank()],
+  Communicator& ranks = context_.ranks;
+  const std::vector<Index> shares = row_shares(total_rows, ranks.size());
+  expect(mine.shape.front() == shares[ranks.rank() + 1] - shares[ranks.rank()],
          "a rank hands in the rows that row_shares gives it");
-  const auto* const first = static_cast<const char*>(mine.data);
-  const Index bytes = store::product(mine.shape) * store::size_of(mine.scalar);
-  std::string all;
-  for (const std::string& part : gather(ranks_, {first, first + bytes})) all += part;
-  ArrayView whole{mine.scalar, mine.shape, all.data()};
-  whole.shape.front() = total_rows;
-  field(name, unit, whole);
+  expect(!set_of(name).count_changes, "a shared field keeps its count");
+  // One block is rank 0's on any number of ranks, and so small that it pays to buffer it.
+  if (total_rows <= share_block) {
+    field(name, unit, mine);
+    return;
+  }
+  const std::string path = fmt::format("fields/{}", name);
+  ArrayView frame = as_one_row(mine);
+  frame.shape[1] = total_rows;
+  ++recorded_.arrays[find_array(path, unit, frame)].shape.front();
+  append_pieces(path, mine, shares[ranks.rank()]);
+  note(name, measure(ranks, mine, shares));
 }
 
 void Recorder::series(std::string_view name, std::string_view unit, const ArrayView& values) {
@@ -156,19 +182,30 @@ void Recorder::count(std::string_view name, Index value) {
       {std::string(name), Attribute::Form::integer, std::to_string(value)});
 }
 
+void Recorder::collect_pieces() {
+  std::vector<store::Place>& ends = recorded_.last_pieces;
+  const std::vector<std::string> places = gather(context_.ranks, encode(last_piece_));
+  for (std::size_t rank = 0; rank < places.size(); ++rank) {
+    const auto place = decode<store::Place>(places[rank]);
+    if (!place.exists()) continue;
+    ends.resize(std::max(ends.size(), rank + 1));
+    ends[rank] = place;
+  }
+}
+
 const store::SpooledCase& Recorder::flush() {
-  if (buffered_ > 0) recorded_.last_block = spool_->append(recorded_.last_block, buffer_);
+  const Phase phase(context_.counters, "io.spool", "bytes", static_cast<double>(buffered_));
+  if (buffered_ > 0) recorded_.last_block = spool_.append(recorded_.last_block, buffer_);
   for (std::string& bytes : buffer_) bytes.clear();
   buffered_ = 0;
   return recorded_;
 }
 
 void Recorder::finish(const std::optional<std::string>& failure) {
-  if (spool_ == nullptr) return;
   if (prepared_.redraws) count("redraws", *prepared_.redraws);
   recorded_.summary.failed = failure.has_value();
   recorded_.summary.message = failure.value_or("");
-  spool_->finish(flush());
+  spool_.finish(flush());
 }
 
 }  // namespace lissom::runner

@@ -6,6 +6,7 @@
 #include "job/job.hpp"
 #include "job/report.hpp"
 #include "runner/plan/experiment.hpp"
+#include "runner/work/measure.hpp"
 #include "store/spool.hpp"
 
 namespace lissom::runner {
@@ -13,8 +14,8 @@ namespace lissom::runner {
 /// Takes what a job reports of one case, and streams it to a spool through a bounded buffer.
 class Recorder final : public Report {
  public:
-  /// Without a spool, as on a rank that only helps with a case, reports are dropped.
-  Recorder(const PreparedCase& prepared, Communicator& ranks, store::SpoolWriter* spool,
+  /// A rank that only helps with a case stores its pieces of shared fields, and drops the rest.
+  Recorder(const PreparedCase& prepared, const JobContext& context, store::SpoolWriter& spool,
            Index buffer_bytes);
 
   /// Goes on from a checkpoint instead of from nothing.
@@ -27,9 +28,9 @@ class Recorder final : public Report {
   /// The first value of a field that was not finite, if any.
   const std::optional<std::string>& fault() const { return fault_; }
 
-  /// Bytes that wait in the buffer.
-  Index buffered() const { return buffered_; }
   bool is_full() const { return buffered_ >= buffer_bytes_; }
+  /// Collective. Learns where each rank's pieces end; those of the others must be durable by then.
+  void collect_pieces();
   /// Empties the buffer into the spool, and returns all that is known of the case.
   const store::SpooledCase& flush();
   /// Hands the case to the spool's ledger.
@@ -45,17 +46,22 @@ class Recorder final : public Report {
   void count(std::string_view name, Index value) override;
 
  private:
-  /// Adds rows to an array, which is made if it is new, and returns how many it now has.
+  bool leads() const { return context_.ranks.rank() == 0; }
+  const store::ElementSet& set_of(std::string_view field) const;
+  /// The number of an array that takes rows like these, which is made if it is new.
+  std::size_t find_array(const std::string& path, std::string_view unit, const ArrayView& rows);
+  /// Adds rows to an array, and returns how many it now has.
   Index append(const std::string& path, std::string_view unit, const ArrayView& rows);
   void append_offset(const std::string& set, Index total);
-  template <class Real>
-  void measure(std::string_view name, const ArrayView& values);
+  void append_pieces(const std::string& path, const ArrayView& mine, Index first_row);
+  void note(std::string_view field, std::optional<Measure> measure);
 
   const PreparedCase& prepared_;
-  Communicator& ranks_;
-  store::SpoolWriter* spool_;
+  const JobContext& context_;
+  store::SpoolWriter& spool_;
   Index buffer_bytes_;
   store::SpooledCase recorded_;
+  store::Place last_piece_;
   store::Block buffer_;
   Index buffered_ = 0;
   std::optional<std::string> fault_;

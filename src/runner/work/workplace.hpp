@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/memory.hpp"
 #include "base/stopwatch.hpp"
 #include "exec/counters.hpp"
 #include "runner/folder/layout.hpp"
@@ -23,6 +24,7 @@ struct Workplace {
   const Folder& folder;
   const LeaseProof& lease;
   std::string device_model;
+  std::vector<MemoryLimit> memory;
   double checkpoint_seconds;
   /// By case, newest first.
   std::vector<store::CheckpointEntry> checkpoints;
