@@ -27,7 +27,9 @@ template void launch_for_each(Index, const Walk<float, Device>&);
 template void launch_for_each(Index, const Sweep<float, Device>&);
 template void launch_for_each(Index, const PickSample<float, Device>&);
 template void launch_for_each(Index, const Unsort<float, Device>&);
-template void launch_for_each(Index, const ReduceGroups<SumSquares<float, Device>, Device>&);
+template void launch_for_each(Index, const Weigh<float, Device>&);
+template void launch_for_each(Index, const ReduceGroups<SquaredSpeed<float, Device>, Device>&);
+template void launch_for_each(Index, const ReduceGroups<SquaredError<float, Device>, Device>&);
 
 template void launch_for_each(Index, const BoundLeaf<Source<double>, double, Device>&);
 template void launch_for_each(Index, const MakeKey<Source<double>, double, Device>&);
@@ -41,7 +43,9 @@ template void launch_for_each(Index, const Walk<double, Device>&);
 template void launch_for_each(Index, const Sweep<double, Device>&);
 template void launch_for_each(Index, const PickSample<double, Device>&);
 template void launch_for_each(Index, const Unsort<double, Device>&);
-template void launch_for_each(Index, const ReduceGroups<SumSquares<double, Device>, Device>&);
+template void launch_for_each(Index, const Weigh<double, Device>&);
+template void launch_for_each(Index, const ReduceGroups<SquaredSpeed<double, Device>, Device>&);
+template void launch_for_each(Index, const ReduceGroups<SquaredError<double, Device>, Device>&);
 
 template void launch_for_each(Index, const MakeTransfer<float, float, Device>&);
 template void launch_for_each(Index, const TakeMoments<float, float, Device>&);

@@ -4,6 +4,7 @@
 // 2c + 1, so the counts alone decide which items a cell holds.
 
 #include "base/index.hpp"
+#include "exec/span.hpp"
 #include "math/vec3.hpp"
 
 namespace lissom::vortex::tree {
@@ -33,6 +34,17 @@ struct Range {
     return first < other.last && other.first < last;
   }
 };
+
+/// How many of the rising `values` are less than `limit`.
+template <class Space>
+HOST_DEVICE Index count_below(Span<const Index, Space> values, Index limit) {
+  Range left{0, values.size()};
+  while (left.size() > 0) {
+    const Index middle = left.first + left.size() / 2;
+    left = values[middle] < limit ? Range{middle + 1, left.last} : Range{left.first, middle};
+  }
+  return left.first;
+}
 
 struct Layout {
   /// Cells hold whole blocks of this many items, which keeps SIMD lanes full.

@@ -156,15 +156,9 @@ struct FindCut {
 
   HOST_DEVICE void operator()(Index rank) const {
     const Index ranks = cuts.size() - 1;
-    const Index wanted = total / ranks * rank;
-    Range places{rank == ranks ? layout.leaves() : 0, layout.leaves()};
-    while (places.size() > 0) {
-      const Index middle = places.first + places.size() / 2;
-      places = costs_before[middle] < wanted ? Range{middle + 1, places.last}
-                                             : Range{places.first, middle};
-    }
-    cuts[rank] = {layout.first_item(places.first),
-                  places.first < layout.leaves() ? costs_before[places.first] : total};
+    const Index place =
+        rank == ranks ? layout.leaves() : count_below(costs_before, total / ranks * rank);
+    cuts[rank] = {layout.first_item(place), place < layout.leaves() ? costs_before[place] : total};
   }
 };
 

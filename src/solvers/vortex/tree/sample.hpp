@@ -3,63 +3,95 @@
 // What comes after the tree's sum: the comparison of some targets with the direct sum, and the
 // return to the caller's order.
 
+#include <cmath>
 #include <cstdint>
 
 #include "exec/span.hpp"
-#include "math/vec3.hpp"
+#include "solvers/vortex/tree/cell.hpp"
 
 namespace lissom::vortex::tree {
 
-/// Sample s is one of the sorted targets in the s-th of equal stretches, so the samples cover the
-/// tree evenly. Its place within the stretch follows the golden ratio, and so no pattern of leaves.
-HOST_DEVICE inline Index sampled_target(Index sample, Index samples, Index targets) {
-  const Index first = sample * targets / samples;
-  const Index stretch = (sample + 1) * targets / samples - first;
-  const Index fraction = static_cast<std::uint32_t>((sample + 1) * 0x9e3779b9);
-  return first + ((fraction * stretch) >> 32);
-}
-
+/// Leaves out what is not finite.
 template <class Real, class Space>
-struct PickSample {
-  Span<const Vec3<Real>, Space> targets;
-  Span<Vec3<Real>, Space> samples;
+struct SquaredSpeed {
+  using Value = double;
 
-  HOST_DEVICE void operator()(Index s) const {
-    samples[s] = targets[sampled_target(s, samples.size(), targets.size())];
+  Span<const Vec3<Real>, Space> velocities;
+
+  HOST_DEVICE Value operator()(Index i) const {
+    const Vec3<double> velocity = vec_cast<double>(velocities[i]);
+    return is_finite(velocity) ? dot(velocity, velocity) : 0;
+  }
+
+  HOST_DEVICE static Value combine(const Value& a, const Value& b) { return a + b; }
+};
+
+/// A target's chance of being sampled. Two thirds of all weight lie evenly on the targets. The rest
+/// follows the squared speed, since a few fast targets can hold nearly all the error. Weights are
+/// whole numbers, so that their sums do not depend on the order.
+template <class Real, class Space>
+struct Weigh {
+  static constexpr Index unit = 65536;
+
+  SquaredSpeed<Real, Space> square;
+  /// 0 makes the weights equal.
+  double mean_square = 0;
+  Span<Index, Space> weights;
+
+  HOST_DEVICE void operator()(Index i) const {
+    const double share = square(i) / mean_square;
+    weights[i] = 2 * unit + (std::isfinite(share) ? static_cast<Index>(unit * share) : 0);
   }
 };
 
-struct Squares {
-  /// Over the samples.
-  double error = 0;
-  /// Over all targets, since a few of them often hold most of it.
-  double velocity = 0;
+struct Sample {
+  Index target = 0;
+  /// How many targets it stands for.
+  double worth = 0;
 };
 
-/// Leaves out what is not finite in the direct sum either.
+/// Sample s lies in the s-th of stretches of equal weight along the sorted targets, so the samples
+/// cover the tree. Its place in the stretch follows the golden ratio, and so no pattern of leaves.
 template <class Real, class Space>
-struct SumSquares {
-  using Value = Squares;
+struct PickSample {
+  Span<const Index, Space> weights_before;
+  Index total = 0;
+  Span<const Vec3<Real>, Space> targets;
+  Span<Sample, Space> samples;
+  Span<Vec3<Real>, Space> points;
+
+  HOST_DEVICE void operator()(Index s) const {
+    const Index stretch = total / samples.size();
+    const double fraction = 0x1p-32 * static_cast<std::uint32_t>((s + 1) * 0x9e3779b9);
+    const Index wanted = s * stretch + static_cast<Index>(fraction * static_cast<double>(stretch));
+    const Index next = count_below(weights_before, wanted + 1);
+    const Index weight =
+        (next < targets.size() ? weights_before[next] : total) - weights_before[next - 1];
+    samples[s] = {next - 1, static_cast<double>(stretch) / static_cast<double>(weight)};
+    points[s] = targets[next - 1];
+  }
+};
+
+/// Over the samples, it adds up to an estimate of the sum over all targets. It leaves out what is
+/// not finite in the direct sum either.
+template <class Real, class Space>
+struct SquaredError {
+  using Value = double;
 
   Span<const Vec3<Real>, Space> velocities;
+  Span<const Sample, Space> samples;
   /// By sample.
   Span<const Vec3<Real>, Space> exact;
 
-  HOST_DEVICE Value operator()(Index i) const {
-    Squares squares;
-    const Vec3<double> velocity = vec_cast<double>(velocities[i]);
-    if (is_finite(velocity)) squares.velocity = dot(velocity, velocity);
-    if (i < exact.size() && is_finite(exact[i])) {
-      const Index target = sampled_target(i, exact.size(), velocities.size());
-      const Vec3<double> error = vec_cast<double>(velocities[target]) - vec_cast<double>(exact[i]);
-      squares.error = dot(error, error);
-    }
-    return squares;
+  HOST_DEVICE Value operator()(Index s) const {
+    if (!is_finite(exact[s])) return 0;
+    const Sample sample = samples[s];
+    const Vec3<double> error =
+        vec_cast<double>(velocities[sample.target]) - vec_cast<double>(exact[s]);
+    return sample.worth * dot(error, error);
   }
 
-  HOST_DEVICE static Value combine(const Value& a, const Value& b) {
-    return {a.error + b.error, a.velocity + b.velocity};
-  }
+  HOST_DEVICE static Value combine(const Value& a, const Value& b) { return a + b; }
 };
 
 template <class Real, class Space>

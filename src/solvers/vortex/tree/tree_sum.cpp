@@ -8,7 +8,6 @@
 #include "exec/phase.hpp"
 #include "exec/reduce.hpp"
 #include "solvers/vortex/tree/interact.hpp"
-#include "solvers/vortex/tree/sample.hpp"
 
 namespace lissom::vortex::tree {
 namespace {
@@ -18,7 +17,7 @@ constexpr PhaseName proxies_phase{.name = "vortex.proxies", .unit = "items"};
 constexpr PhaseName sum_phase{.name = "vortex.sum", .unit = "pairs"};
 constexpr PhaseName check_phase{.name = "vortex.check", .unit = "pairs"};
 
-constexpr Index most_samples = 256;
+constexpr Index most_samples = 384;
 
 /// Shares of the tolerance. What is not accepted is room for the chance of the sample.
 constexpr double aimed_share = 0.35;
@@ -67,10 +66,11 @@ std::optional<double> TreeSum<Real, Space>::evaluate(const Summation& summation,
         sources_.build(space_, sum.sources, plan.most_in_leaf, sum.core, scratch_);
         targets_.build(space_, sum.targets, plan.most_in_leaf, sum.core, scratch_);
       });
-      sum_samples(sum);
     }
     if (!attempt(plan, sum.core)) break;
-    const double error = sampled_error();
+    const double squared_speeds = sum_squared_speeds();
+    if (attempts == 0) sum_samples(sum, squared_speeds);
+    const double error = sampled_error(squared_speeds);
     if (error <= accepted_share * summation.tolerance) {
       run_phase(space_, counters_, tree_phase, 0, [&] {
         for_each(
@@ -149,33 +149,48 @@ void TreeSum<Real, Space>::induce(Passes<Real, Work, Space>& passes, const Plan&
 }
 
 template <class Real, class Space>
-void TreeSum<Real, Space>::sum_samples(const DirectSum<Real, Space>& sum) {
-  const Index samples = std::min(most_samples, sum.targets.size());
+double TreeSum<Real, Space>::sum_squared_speeds() {
+  double total = 0;
+  run_phase(space_, counters_, check_phase, 0, [&] {
+    total = reduce(space_, induced_.size(), SquaredSpeed<Real, Space>{induced_.span()}, scratch_);
+  });
+  return total;
+}
+
+template <class Real, class Space>
+void TreeSum<Real, Space>::sum_samples(const DirectSum<Real, Space>& sum, double squared_speeds) {
+  const Index targets = sum.targets.size();
+  const Index samples = std::min(most_samples, targets);
   const std::vector<Index> offsets = even_shares(samples, ranks_.size());
   const Index first = offsets[ranks_.rank()];
   const Index count = offsets[ranks_.rank() + 1] - first;
   DirectSum<Real, Space> check = sum;
-  check.targets = samples_.renew(samples).subspan(first, count);
+  check.targets = sampled_points_.renew(samples).subspan(first, count);
   check.velocities = exact_.renew(samples).subspan(first, count);
   check.freestream = {};
+  // With equal weights, as many samples as targets take each target once.
+  const double mean_square = samples < targets ? squared_speeds / static_cast<double>(targets) : 0;
   run_phase(space_, counters_, check_phase, count * sum.sources.size(), [&] {
-    for_each(space_, samples, PickSample<Real, Space>{targets_.items(), samples_.span()});
+    for_each(space_, targets,
+             Weigh<Real, Space>{{induced_.span()}, mean_square, weights_.renew(targets)});
+    const Index total = exclusive_scan(space_, weights_.span(), scratch_);
+    for_each(space_, samples,
+             PickSample<Real, Space>{weights_.span(), total, targets_.items(),
+                                     samples_.renew(samples), sampled_points_.span()});
     vortex::evaluate(space_, check);
   });
   exchange_.gather(exact_.span(), offsets);
 }
 
 template <class Real, class Space>
-double TreeSum<Real, Space>::sampled_error() {
-  const Index targets = induced_.size();
-  Squares squares;
+double TreeSum<Real, Space>::sampled_error(double squared_speeds) {
+  double squared_errors = 0;
   run_phase(space_, counters_, check_phase, 0, [&] {
-    squares =
-        reduce(space_, targets, SumSquares<Real, Space>{induced_.span(), exact_.span()}, scratch_);
+    squared_errors = reduce(
+        space_, samples_.size(),
+        SquaredError<Real, Space>{induced_.span(), samples_.span(), exact_.span()}, scratch_);
   });
-  if (squares.error == 0) return 0;
-  return std::sqrt(squares.error / static_cast<double>(exact_.size()) /
-                   (squares.velocity / static_cast<double>(targets)));
+  return squared_errors == 0 ? 0 : std::sqrt(squared_errors / squared_speeds);
 }
 
 template class TreeSum<float, Host>;

@@ -8,6 +8,7 @@
 #include "solvers/vortex/summation.hpp"
 #include "solvers/vortex/tree/lists.hpp"
 #include "solvers/vortex/tree/passes.hpp"
+#include "solvers/vortex/tree/sample.hpp"
 
 namespace lissom::vortex::tree {
 
@@ -22,14 +23,17 @@ class TreeSum {
   std::optional<double> evaluate(const Summation& summation, const DirectSum<Real, Space>& sum);
 
  private:
-  void sum_samples(const DirectSum<Real, Space>& sum);
   /// Fills induced_, unless nearly all cells are too close to interpolate.
   bool attempt(const Plan& plan, Real core);
   /// Fills this rank's share of induced_.
   template <class Work>
   void induce(Passes<Real, Work, Space>& passes, const Plan& plan, Real core, Range share,
               Index pairs);
-  double sampled_error();
+  /// Of induced_.
+  double sum_squared_speeds();
+  /// Picks the samples by the speeds in induced_, and sums them directly.
+  void sum_samples(const DirectSum<Real, Space>& sum, double squared_speeds);
+  double sampled_error(double squared_speeds);
 
   Space space_;
   Communicator& ranks_;
@@ -43,7 +47,10 @@ class TreeSum {
   Passes<Real, Real, Space> full_passes_;
   /// By sorted target.
   Buffer<Vec3<Real>, Space> induced_;
-  Buffer<Vec3<Real>, Space> samples_;
+  Buffer<Index, Space> weights_;
+  /// By sample.
+  Buffer<Sample, Space> samples_;
+  Buffer<Vec3<Real>, Space> sampled_points_;
   Buffer<Vec3<Real>, Space> exact_;
 };
 

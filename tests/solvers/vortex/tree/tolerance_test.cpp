@@ -153,6 +153,22 @@ TEST(TreeTolerance, TheSampleGivesTheTrueErrorWithinAFactorOfTwo) {
   }
 }
 
+/// A few targets lie in the cloud and hold nearly all the error. The others are far away.
+TEST(TreeTolerance, TheSampleFindsTheErrorOfAFewFastTargets) {
+  for (const Index near : {3, 10, 30, 100}) {
+    for (const double reach : {30.0, 3000.0}) {
+      Cloud cloud = cube(count);
+      Dice dice;
+      cloud.targets.resize(near);
+      while (std::ssize(cloud.targets) < count) cloud.targets.push_back(reach * dice.in_blob());
+      const Outcome<double> outcome = Lone<double>(Method::tree)(cloud);
+      const double error = relative_error(outcome, Lone<double>(Method::direct)(cloud));
+      EXPECT_LE(error, 1e-3);
+      EXPECT_NEAR(std::log2(outcome.sampled_error / error), 0, 1) << near << " within " << reach;
+    }
+  }
+}
+
 TEST(TreeTolerance, ABrokenTargetHarmsNoOther) {
   Cloud cloud = cube(count / 2);
   const Outcome<double> exact = Lone<double>(Method::direct)(cloud);
