@@ -51,16 +51,28 @@ void radix_sort(Host host, Pairs pairs, Pairs spare, Index count) {
   const auto digit = [shift](std::uint64_t key) { return (key >> shift) % digits; };
 
   std::array<Index, digits + 1> starts{};
-  for (Index i = 0; i < count; ++i) ++starts[digit(pairs.keys[i]) + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  auto next = starts;
-  for (Index i = 0; i < count; ++i) {
-    const Index place = next[digit(pairs.keys[i])]++;
-    spare.keys[place] = pairs.keys[i];
-    spare.values[place] = pairs.values[i];
+  const auto by_digit = [shift](std::uint64_t a, std::uint64_t b) {
+    return a >> shift < b >> shift;
+  };
+  if (std::is_sorted(pairs.keys, pairs.keys + count, by_digit)) {
+    // As where the high bits number groups that are already in order.
+    for (Index d = 0; d < digits; ++d) {
+      const auto is_passed = [&](std::uint64_t key) { return std::cmp_less_equal(digit(key), d); };
+      starts[d + 1] =
+          std::partition_point(pairs.keys + starts[d], pairs.keys + count, is_passed) - pairs.keys;
+    }
+  } else {
+    for (Index i = 0; i < count; ++i) ++starts[digit(pairs.keys[i]) + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    auto next = starts;
+    for (Index i = 0; i < count; ++i) {
+      const Index place = next[digit(pairs.keys[i])]++;
+      spare.keys[place] = pairs.keys[i];
+      spare.values[place] = pairs.values[i];
+    }
+    std::copy_n(spare.keys, count, pairs.keys);
+    std::copy_n(spare.values, count, pairs.values);
   }
-  std::copy_n(spare.keys, count, pairs.keys);
-  std::copy_n(spare.values, count, pairs.values);
 
   for_each_task(count < fewest_for_threads ? Host{} : host, digits, [&](Index d) {
     radix_sort(Host{}, pairs.from(starts[d]), spare.from(starts[d]), starts[d + 1] - starts[d]);
