@@ -60,18 +60,24 @@ class RowCutter {
     while (peek() == ' ' || (peek() == '\t' && delimiter_ != '\t')) ++at_;
   }
 
+  /// From here to the next delimiter or line end.
+  std::string_view up_to_delimiter() {
+    if (line_end_ <= at_) line_end_ = std::min(text_.find('\n', at_), text_.size());
+    const std::string_view rest = text_.substr(at_, line_end_ - at_);
+    if (delimiter_ != blanks) return rest.substr(0, rest.find(delimiter_));
+    return {rest.begin(), std::ranges::find_if(rest, is_blank)};
+  }
+
   void take_plain(Cells& cells, bool remarks) {
-    const std::size_t first = at_;
-    const char also = delimiter_ == blanks ? '\t' : delimiter_;
-    std::size_t end = first;
-    for (; end < text_.size(); ++end) {
-      const char c = text_[end];
-      if (c == delimiter_ || c == also || c == '\n') break;
-      if (c == '#' && remarks && end > first && is_blank(text_[end - 1])) break;
+    std::string_view cell = up_to_delimiter();
+    if (remarks) {
+      std::size_t mark = cell.find('#', 1);
+      while (mark < cell.size() && !is_blank(cell[mark - 1])) mark = cell.find('#', mark + 1);
+      cell = cell.substr(0, mark);
     }
-    at_ = end;
-    while (end > first && is_blank(text_[end - 1])) --end;
-    cells.push_back({text_.substr(first, end - first), false});
+    at_ += cell.size();
+    while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
+    cells.emplace_back().text = cell;
   }
 
   bool take_quoted(Cells& cells) {
@@ -92,6 +98,7 @@ class RowCutter {
   char delimiter_;
   std::size_t remark_column_;
   std::size_t at_ = 0;
+  std::size_t line_end_ = 0;
   Index line_breaks_ = 0;
 };
 

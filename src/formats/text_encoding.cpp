@@ -55,8 +55,11 @@ char32_t from_windows_1252(char32_t byte) {
 /// table is a comment or the header.
 void mend_single_bytes(std::string& bytes) {
   const auto outside_ascii = [](char c) { return static_cast<unsigned char>(c) >= 0x80; };
+  // Unlike a search, this runs on SIMD lanes.
+  char all_bits = 0;
+  for (const char c : bytes) all_bits = static_cast<char>(all_bits | c);
+  if (!outside_ascii(all_bits)) return;
   const auto first = std::ranges::find_if(bytes, outside_ascii);
-  if (first == bytes.end()) return;
   const auto last = std::ranges::find_if(bytes.rbegin(), bytes.rend(), outside_ascii).base();
   std::string_view rest(first, last);
   while (!rest.empty() && character_length(rest) > 0) rest.remove_prefix(character_length(rest));
