@@ -18,8 +18,21 @@ struct DirectSum {
   Vec3<Real> freestream;
   Real core = 0;
   Kernel kernel = Kernel::rosenhead_moore;
+};
 
-  HOST_DEVICE Index tiles() const { return (sources.size() + tile_size - 1) / tile_size; }
+/// With its kernel's formula, as tiled_sum.hpp takes it.
+template <class Formula, class Real, class Space>
+struct DirectSumBy : DirectSum<Real, Space> {
+  template <class T>
+  HOST_DEVICE Vec3<T> tile_sum(Span<const Source<Real>, Space> tile, Index number,
+                               const Vec3<T>& target) const {
+    const Joints joined = this->joints.size() > 0 ? this->joints[number] : 0;
+    return tile_velocity<Formula>(tile, joined, target, this->core);
+  }
+
+  HOST_DEVICE void store(Index target, const Vec3<Real>& total) const {
+    this->velocities[target] = total + this->freestream;
+  }
 };
 
 /// Targets over threads and SIMD lanes.

@@ -5,7 +5,11 @@
 
 namespace lissom::vortex {
 
-inline constexpr int particles_per_tile = 64;
+template <class T>
+HOST_DEVICE void operator+=(Particle<T>& total, const Particle<T>& part) {
+  total.position += part.position;
+  total.strength += part.strength;
+}
 
 /// The rates of every target from every source, by a law. The order of the sum is fixed: each tile
 /// from zero, then the tiles in order from zero.
@@ -18,26 +22,20 @@ struct PairSum {
   Vec3<Real> freestream;
   Real core2 = 0;
 
-  HOST_DEVICE Particle<Real> finish(const Particle<Real>& total) const {
+  template <class T>
+  HOST_DEVICE Particle<T> tile_sum(Span<const Particle<Real>, Space> tile, Index /*number*/,
+                                   const Particle<T>& target) const {
+    Particle<T> sum;
+    const int count = static_cast<int>(tile.size());
+    for (int j = 0; j < count; ++j) Law::add(sum, tile[j], target, core2);
+    return sum;
+  }
+
+  HOST_DEVICE void store(Index target, const Particle<Real>& total) const {
     const auto factor = static_cast<Real>(Law::factor);
-    return {fma(factor, total.position, freestream), factor * total.strength};
+    rates[target] = {fma(factor, total.position, freestream), factor * total.strength};
   }
 };
-
-template <class T>
-HOST_DEVICE void accumulate(Particle<T>& total, const Particle<T>& part) {
-  total.position += part.position;
-  total.strength += part.strength;
-}
-
-template <class Law, class T, class Real, class Space>
-HOST_DEVICE Particle<T> tile_rates(Span<const Particle<Real>, Space> tile,
-                                   const Particle<T>& target, Real core2) {
-  Particle<T> sum;
-  const int count = static_cast<int>(tile.size());
-  for (int j = 0; j < count; ++j) Law::add(sum, tile[j], target, core2);
-  return sum;
-}
 
 /// Targets over threads and SIMD lanes.
 template <class Law, class Real>
