@@ -57,7 +57,7 @@ def test_the_tree_meets_its_tolerance_and_records_its_error():
     error = np.linalg.norm(velocities - exact) / np.linalg.norm(exact)
     assert error < 1e-4
     assert error / 3 < float(results("out")[0]["summation_error"]) < 3 * error
-    assert counters("out")["phases"]["vortex.sum"]["work"] < 5000**2
+    assert counters("out")["phases"]["vortex.sum"]["work"] < 5000**2 / 2
 
 
 def test_bits_do_not_depend_on_ranks_threads_or_device():

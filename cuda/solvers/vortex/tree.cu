@@ -12,15 +12,17 @@ namespace lissom {
 using vortex::Source;
 using namespace vortex::tree;
 
-template void launch_for_each(Index, const CountUp<Device>&);
 template void launch_for_each(Index, const FindCut<Device>&);
 
 template void launch_for_each(Index, const BoundLeaf<Source<float>, float, Device>&);
-template void launch_for_each(Index, const MakeKey<Source<float>, float, Device>&);
-template void launch_for_each(Index, const Reorder<Source<float>, Device>&);
+template void launch_for_each(Index, const MakeMark<Source<float>, float, Device>&);
+template void launch_for_each(Index, const FetchItem<Source<float>, float, Device>&);
 template void launch_for_each(Index, const BoundLeaf<Vec3<float>, float, Device>&);
-template void launch_for_each(Index, const MakeKey<Vec3<float>, float, Device>&);
-template void launch_for_each(Index, const Reorder<Vec3<float>, Device>&);
+template void launch_for_each(Index, const MakeMark<Vec3<float>, float, Device>&);
+template void launch_for_each(Index, const FetchItem<Vec3<float>, float, Device>&);
+template void launch_for_each(Index, const BoundLeaf<Mark<float>, float, Device>&);
+template void launch_for_each(Index, const MakeKeys<float, Device>&);
+template void launch_for_each(Index, const MoveMark<float, Device>&);
 template void launch_for_each(Index, const BoundParent<float, Device>&);
 template void launch_for_each(Index, const MakeCell<float, Device>&);
 template void launch_for_each(Index, const Walk<float, Device>&);
@@ -32,11 +34,14 @@ template void launch_for_each(Index, const ReduceGroups<SquaredSpeed<float, Devi
 template void launch_for_each(Index, const ReduceGroups<SquaredError<float, Device>, Device>&);
 
 template void launch_for_each(Index, const BoundLeaf<Source<double>, double, Device>&);
-template void launch_for_each(Index, const MakeKey<Source<double>, double, Device>&);
-template void launch_for_each(Index, const Reorder<Source<double>, Device>&);
+template void launch_for_each(Index, const MakeMark<Source<double>, double, Device>&);
+template void launch_for_each(Index, const FetchItem<Source<double>, double, Device>&);
 template void launch_for_each(Index, const BoundLeaf<Vec3<double>, double, Device>&);
-template void launch_for_each(Index, const MakeKey<Vec3<double>, double, Device>&);
-template void launch_for_each(Index, const Reorder<Vec3<double>, Device>&);
+template void launch_for_each(Index, const MakeMark<Vec3<double>, double, Device>&);
+template void launch_for_each(Index, const FetchItem<Vec3<double>, double, Device>&);
+template void launch_for_each(Index, const BoundLeaf<Mark<double>, double, Device>&);
+template void launch_for_each(Index, const MakeKeys<double, Device>&);
+template void launch_for_each(Index, const MoveMark<double, Device>&);
 template void launch_for_each(Index, const BoundParent<double, Device>&);
 template void launch_for_each(Index, const MakeCell<double, Device>&);
 template void launch_for_each(Index, const Walk<double, Device>&);

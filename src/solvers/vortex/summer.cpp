@@ -1,6 +1,7 @@
 #include "solvers/vortex/summer.hpp"
 
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "base/error.hpp"
@@ -20,14 +21,16 @@ class Summer<Real, Space>::Parts {
         kernel_(kernel),
         ranks_(ranks),
         counters_(counters),
-        exchange_(space, ranks, counters),
-        tree_(space, ranks, counters) {}
+        exchange_(space, ranks, counters) {}
 
   void sum(DirectSum<Real, Space> whole) {
     whole.kernel = kernel_;
     std::optional<double> error;
     if (summation_.method != Summation::Method::direct && kernel_ != Kernel::thesis) {
-      error = tree_.evaluate(summation_, whole);
+      if (!tree_) tree_.emplace(space_, ranks_, counters_);
+      error = tree_->evaluate(summation_, whole);
+      // The host allocates cheaply, and needs this memory next for reseeding and output.
+      if (std::is_same_v<Space, Host>) tree_.reset();
     }
     if (!error) sum_directly(whole);
     error_ = error.value_or(0);
@@ -54,7 +57,7 @@ class Summer<Real, Space>::Parts {
   Communicator& ranks_;
   Counters& counters_;
   Exchange<Space> exchange_;
-  tree::TreeSum<Real, Space> tree_;
+  std::optional<tree::TreeSum<Real, Space>> tree_;
   double error_ = 0;
 };
 

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "exec/algorithms.hpp"
 #include "exec/loops.hpp"
@@ -56,11 +57,30 @@ HOST_DEVICE Bounds<Real> bounds_of(const Source<Real>& source) {
   return {low, high, length, length};
 }
 
-template <class Space>
-struct CountUp {
-  Span<Index, Space> order;
+/// All that the sorting needs of an item, in less than half the memory of a segment.
+template <class Real>
+struct Mark {
+  Vec3<Real> middle;
+  /// Along the longest axis.
+  float length = 0;
+  std::uint32_t item = 0;
+};
 
-  HOST_DEVICE void operator()(Index i) const { order[i] = i; }
+template <class Real>
+HOST_DEVICE Bounds<Real> bounds_of(const Mark<Real>& mark) {
+  return {mark.middle, mark.middle, mark.length, mark.length};
+}
+
+template <class Item, class Real, class Space>
+struct MakeMark {
+  Span<const Item, Space> items;
+  Span<Mark<Real>, Space> marks;
+
+  HOST_DEVICE void operator()(Index i) const {
+    const Bounds<Real> one = bounds_of(items[i]);
+    marks[i] = {Real(0.5) * (one.low + one.high), static_cast<float>(one.longest),
+                static_cast<std::uint32_t>(i)};
+  }
 };
 
 /// Items that are not finite are left out, so that a broken target harms no other.
@@ -92,45 +112,64 @@ struct BoundParent {
   }
 };
 
-/// Orders items by cell, then along the cell's longest axis. Where some segments are nearly as long
-/// as their cell it orders them by length, which gathers the long ones in a few leaves.
-template <class Item, class Real, class Space>
-struct MakeKey {
+/// Orders marks by cell, then along the cell's longest axis. Where some segments are nearly as long
+/// as their cell it orders them by length, which gathers the long ones in a few leaves. An element
+/// is one block.
+template <class Real, class Space>
+struct MakeKeys {
   static constexpr int place_bits = 36;
 
   Layout layout;
   int level = 0;
-  Span<const Item, Space> items;
+  Span<const Mark<Real>, Space> marks;
   Span<const Bounds<Real>, Space> bounds;
   Span<std::uint64_t, Space> keys;
+  Span<Index, Space> places;
 
-  /// From 0 to 1, or NaN.
-  HOST_DEVICE static Real place_in(const Bounds<Real>& all, const Bounds<Real>& one) {
+  HOST_DEVICE void operator()(Index block) const {
+    constexpr auto steps = static_cast<double>((Index{1} << place_bits) - 1);
+    const Index first = block * Layout::block;
+    const Index last = lesser(first + Layout::block, layout.items);
+    const Index cell = layout.cell_of(first, level);
+    const Bounds<Real> all = bounds[cell];
     const Vec3<Real> extent = all.high - all.low;
     const Real widest = largest_part(extent);
     const Real spread = all.longest - all.shortest;
-    if (2 * spread > widest) return (one.longest - all.shortest) / spread;
-    const Vec3<Real> twice = (one.low - all.low) + (one.high - all.low);
-    if (extent.x == widest) return twice.x / (2 * widest);
-    return (extent.y == widest ? twice.y : twice.z) / (2 * widest);
-  }
-
-  HOST_DEVICE void operator()(Index i) const {
-    constexpr auto steps = static_cast<double>((Index{1} << place_bits) - 1);
-    const Index cell = layout.cell_of(i, level);
-    const double place = place_in(bounds[cell], bounds_of(items[i]));
-    const auto step = static_cast<Index>(place > 0 ? lesser(place, 1.0) * steps : 0);
-    keys[i] = static_cast<std::uint64_t>((cell << place_bits) + step);
+    const bool by_length = 2 * spread > widest + all.longest / 2;
+    int axis = extent.y == widest ? 1 : 2;
+    if (extent.x == widest) axis = 0;
+    const Real low = by_length ? all.shortest : along(all.low, axis);
+    const double factor = steps / (by_length ? spread : widest);
+    for (Index i = first; i < last; ++i) {
+      const double step =
+          factor * ((by_length ? marks[i].length : along(marks[i].middle, axis)) - low);
+      keys[i] = static_cast<std::uint64_t>((cell << place_bits) +
+                                           static_cast<Index>(step > 0 ? lesser(step, steps) : 0));
+      places[i] = i;
+    }
   }
 };
 
-template <class Item, class Space>
-struct Reorder {
-  Span<const Index, Space> order;
+template <class Real, class Space>
+struct MoveMark {
+  Span<const Index, Space> places;
+  Span<const Mark<Real>, Space> marks;
+  Span<Mark<Real>, Space> moved;
+
+  HOST_DEVICE void operator()(Index i) const { moved[i] = marks[places[i]]; }
+};
+
+template <class Item, class Real, class Space>
+struct FetchItem {
+  Span<const Mark<Real>, Space> marks;
   Span<const Item, Space> items;
   Span<Item, Space> sorted;
+  Span<Index, Space> order;
 
-  HOST_DEVICE void operator()(Index i) const { sorted[i] = items[order[i]]; }
+  HOST_DEVICE void operator()(Index i) const {
+    order[i] = marks[i].item;
+    sorted[i] = items[marks[i].item];
+  }
 };
 
 template <class Real, class Space>
@@ -160,6 +199,16 @@ struct MakeCell {
   }
 };
 
+/// What trees need only while they are built.
+template <class Real, class Space>
+struct BuildScratch {
+  Buffer<Mark<Real>, Space> marks;
+  Buffer<Mark<Real>, Space> moved;
+  Buffer<std::uint64_t, Space> keys;
+  Buffer<Bounds<Real>, Space> bounds;
+  Scratch<Space> sorting;
+};
+
 /// `Item` is Source<Real> or Vec3<Real>.
 template <class Item, class Real, class Space>
 class Tree {
@@ -167,23 +216,29 @@ class Tree {
   /// There must be an item. Leaves get between half of `most_in_leaf` and all, give or take a
   /// block.
   void build(Space space, Span<const Item, Space> items, Index most_in_leaf, Real core,
-             Scratch<Space>& scratch) {
+             BuildScratch<Real, Space>& scratch) {
     const Index count = items.size();
     layout_ = {.items = count, .depth = depth_for(count, most_in_leaf)};
-    bounds_.renew(layout_.cells());
-    copy_items(items, items_.renew(count));
-    for_each(space, count, CountUp<Space>{order_.renew(count)});
+    const auto bounds = scratch.bounds.renew(layout_.cells());
+    const auto keys = scratch.keys.renew(count);
+    const auto places = order_.renew(count);
+    auto marks = scratch.marks.renew(count);
+    auto moved = scratch.moved.renew(count);
+    for_each(space, count, MakeMark<Item, Real, Space>{items, marks});
+    // Marks move only within their cell, so the lower levels stay in the cache.
     for (int level = 0; level < layout_.depth; ++level) {
-      bound(space, level);
-      for_each(space, count,
-               MakeKey<Item, Real, Space>{layout_, level, items_.span(), bounds_.span(),
-                                          keys_.renew(count)});
-      sort_by_key(space, keys_.span(), order_.span(), scratch);
-      for_each(space, count, Reorder<Item, Space>{order_.span(), items, items_.span()});
+      bound<Mark<Real>>(space, marks, level, bounds);
+      for_each(space, layout_.blocks(),
+               MakeKeys<Real, Space>{layout_, level, marks, bounds, keys, places});
+      sort_by_key(space, keys, places, scratch.sorting);
+      for_each(space, count, MoveMark<Real, Space>{places, marks, moved});
+      std::swap(marks, moved);
     }
-    bound(space, 0);
+    for_each(space, count,
+             FetchItem<Item, Real, Space>{marks, items, items_.renew(count), order_.span()});
+    bound<Item>(space, items_.span(), 0, bounds);
     for_each(space, layout_.cells() - 1,
-             MakeCell<Real, Space>{layout_, core, bounds_.span(), cells_.renew(layout_.cells())});
+             MakeCell<Real, Space>{layout_, core, bounds, cells_.renew(layout_.cells())});
   }
 
   /// Drops the lowest levels, if leaves may be larger than they are.
@@ -206,13 +261,14 @@ class Tree {
     return depth;
   }
 
-  /// From the leaves up to `top_level`, for the present order of the items.
-  void bound(Space space, int top_level) {
-    for_each_task(space, layout_.leaves(),
-                  BoundLeaf<Item, Real, Space>{layout_, items_.span(), bounds_.span()});
+  /// From the leaves up to `top_level`.
+  template <class Thing>
+  void bound(Space space, Span<const Thing, Space> things, int top_level,
+             Span<Bounds<Real>, Space> bounds) const {
+    for_each_task(space, layout_.leaves(), BoundLeaf<Thing, Real, Space>{layout_, things, bounds});
     for (int level = layout_.depth - 1; level >= top_level; --level) {
       const Index count = Index{1} << level;
-      for_each(space, count, BoundParent<Real, Space>{count, bounds_.span()});
+      for_each(space, count, BoundParent<Real, Space>{count, bounds});
     }
   }
 
@@ -220,10 +276,6 @@ class Tree {
   Buffer<Cell<Real>, Space> cells_;
   Buffer<Item, Space> items_;
   Buffer<Index, Space> order_;
-
-  // Scratch.
-  Buffer<Bounds<Real>, Space> bounds_;
-  Buffer<std::uint64_t, Space> keys_;
 };
 
 }  // namespace lissom::vortex::tree

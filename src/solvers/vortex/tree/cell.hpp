@@ -69,6 +69,13 @@ struct Layout {
   HOST_DEVICE Index cell_of(Index item, int level) const {
     return (Index{1} << level) + (((item / block + 1) << level) - 1) / blocks();
   }
+
+  /// Without the lowest levels, where no cell has more than `count` items.
+  Layout above(Index count) const {
+    Layout upper = *this;
+    while (upper.depth > 0 && upper.most_in_leaf() <= count) --upper.depth;
+    return upper;
+  }
 };
 
 /// A box that encloses its items, and both ends of its segments.

@@ -10,6 +10,13 @@
 
 namespace lissom::vortex::tree {
 
+template <class T, class Real>
+HOST_DEVICE Vec3<T> add_segment(const Vec3<T>& sum, const Source<Real>& source,
+                                const Vec3<T>& target, Real core) {
+  return RosenheadMoore::add(sum, source, RosenheadMoore::see(source.start, target, core),
+                             RosenheadMoore::see(source.end, target, core), core);
+}
+
 /// The points of a target cell are its proxies or, for a leaf, its targets. They are given as
 /// offsets from an origin, so that those of a small cell far from (0, 0, 0) keep their digits.
 template <class Real, class Work, class Space>
@@ -61,6 +68,9 @@ struct Interact {
   HOST_DEVICE Action by_segments() const {
     return on_proxies ? Action::segments_on_proxies : Action::segments_on_targets;
   }
+  HOST_DEVICE Action by_rounded() const {
+    return on_proxies ? Action::rounded_on_proxies : Action::rounded_on_targets;
+  }
   HOST_DEVICE Action by_proxies() const {
     return on_proxies ? Action::proxies_on_proxies : Action::proxies_on_targets;
   }
@@ -70,24 +80,48 @@ struct Interact {
                                         const Vec3<T>& offset) const {
     const Range items = source_cells[cell].items;
     Vec3<T> sum;
-    for (Index j = items.first; j < items.last; ++j) {
-      const Source<Real>& source = sources[j];
-      const Vec3<Real> start = on_proxies ? source.start - from : source.start;
-      const Vec3<Real> end = on_proxies ? source.end - from : source.end;
-      sum = RosenheadMoore::add(sum, source, RosenheadMoore::see(start, offset, core),
-                                RosenheadMoore::see(end, offset, core), core);
+    if (on_proxies) {
+      for (Index j = items.first; j < items.last; ++j) {
+        const Source<Real>& s = sources[j];
+        const Source<Real> moved{s.start - from, s.end - from, s.strength, s.length2};
+        sum = add_segment(sum, moved, offset, core);
+      }
+    } else {
+      for (Index j = items.first; j < items.last; ++j) {
+        sum = add_segment(sum, sources[j], offset, core);
+      }
     }
     return sum;
   }
 
-  /// One coordinate of a point, as proxies_velocity() takes it.
+  /// One coordinate of a point, as proxies and rounded segments take it.
   HOST_DEVICE static Work seen_by(const Cell<Real>& cell, Real origin_from_center, Real offset) {
     return static_cast<Work>(cell.scale * (origin_from_center + offset));
   }
 
-  /// Turns one component from proxies_velocity() into a velocity.
+  /// Turns one component of their sum into a velocity.
   HOST_DEVICE static Real unscaled(const Cell<Real>& cell, Work component) {
     return Real(0.5) * cell.scale * cell.scale * component;
+  }
+
+  /// With lengths from the cell's centre times its scale, and the factor that unscaled() expects.
+  HOST_DEVICE static Source<Work> rounded(const Cell<Real>& cell, const Source<Real>& source) {
+    return {vec_cast<Work>(cell.scale * (source.start - cell.center)),
+            vec_cast<Work>(cell.scale * (source.end - cell.center)),
+            vec_cast<Work>(Real(2) * source.strength),
+            static_cast<Work>(cell.scale * cell.scale * source.length2)};
+  }
+
+  HOST_DEVICE Work scaled_core(const Cell<Real>& cell) const {
+    return static_cast<Work>(cell.scale * core);
+  }
+
+  HOST_DEVICE Vec3<Work> rounded_velocity(const Cell<Real>& cell, const Vec3<Work>& target) const {
+    Vec3<Work> sum;
+    for (Index j = cell.items.first; j < cell.items.last; ++j) {
+      sum = add_segment(sum, rounded(cell, sources[j]), target, scaled_core(cell));
+    }
+    return sum;
   }
 
   /// The sum of r x strength / (r^2 + core^2)^(3/2) over a cell's proxies, with lengths from its
@@ -96,13 +130,13 @@ struct Interact {
   HOST_DEVICE Vec3<T> proxies_velocity(Index number, const Vec3<T>& target) const {
     const Cell<Real>& cell = source_cells[number];
     const Vec3<T> half = vec_cast<T>(vec_cast<Work>(cell.scale * cell.half));
-    const auto scaled_core = static_cast<Work>(cell.scale * core);
+    const Work core2 = scaled_core(cell) * scaled_core(cell);
     const int n = basis.order;
     Index next = number * basis.proxies();
     Vec3<T> sum;
     for (int i = 0; i < n; ++i) {
       const T x = fms(half.x, T(basis.nodes[i]), target.x);
-      const T plane2 = fma(x, x, T(scaled_core * scaled_core));
+      const T plane2 = fma(x, x, T(core2));
       for (int j = 0; j < n; ++j) {
         const T y = fms(half.y, T(basis.nodes[j]), target.y);
         const T line2 = fma(y, y, plane2);
@@ -136,13 +170,13 @@ struct Interact {
     for (Index e = list.first; e < list.last; ++e) {
       const Entry entry = entries[e];
       if (entry.action() == by_segments()) total += segments_velocity(entry.cell(), from, offset);
-      if (entry.action() != by_proxies()) continue;
+      if (entry.action() != by_proxies() && entry.action() != by_rounded()) continue;
       const Cell<Real>& source = source_cells[entry.cell()];
       const Vec3<Real> shift = from - source.center;
-      const Vec3<Work> sum =
-          proxies_velocity(entry.cell(), Vec3<Work>{seen_by(source, shift.x, offset.x),
-                                                    seen_by(source, shift.y, offset.y),
-                                                    seen_by(source, shift.z, offset.z)});
+      const Vec3<Work> seen{seen_by(source, shift.x, offset.x), seen_by(source, shift.y, offset.y),
+                            seen_by(source, shift.z, offset.z)};
+      const Vec3<Work> sum = entry.action() == by_proxies() ? proxies_velocity(entry.cell(), seen)
+                                                            : rounded_velocity(source, seen);
       total +=
           Vec3<Real>{unscaled(source, sum.x), unscaled(source, sum.y), unscaled(source, sum.z)};
     }

@@ -2,89 +2,14 @@
 
 // The walk over pairs of cells, which decides how each cell of sources acts on each of targets.
 
-#include <cmath>
-#include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "exec/algorithms.hpp"
 #include "exec/loops.hpp"
-#include "solvers/vortex/tree/cell.hpp"
+#include "solvers/vortex/tree/rule.hpp"
 
 namespace lissom::vortex::tree {
-
-enum class Action : std::uint8_t {
-  segments_on_targets,
-  proxies_on_targets,
-  segments_on_proxies,
-  proxies_on_proxies,
-  /// Left to the children of the target cell.
-  split_targets,
-  /// Never listed.
-  split_sources,
-};
-
-/// A cell of sources, and what a cell of targets does with it.
-class Entry {
- public:
-  HOST_DEVICE Entry(Index cell, Action action)
-      : bits_(static_cast<std::uint32_t>(cell * 8 + static_cast<Index>(action))) {}
-
-  HOST_DEVICE Index cell() const { return bits_ / 8; }
-  HOST_DEVICE Action action() const { return static_cast<Action>(bits_ % 8); }
-
- private:
-  std::uint32_t bits_;
-};
-
-template <class Real>
-struct Rule {
-  Real opening = 0;
-  Real core = 0;
-  Index proxies = 0;
-  /// Relative times of one source at one point.
-  Index segment_cost = 0;
-  Index proxy_cost = 0;
-
-  /// Whether the kernel is smooth across `cell`, seen from anywhere in `other`. The core counts as
-  /// distance, so a cell much smaller than the core is smooth even to itself. So is a cell with no
-  /// finite item, which then costs little.
-  HOST_DEVICE bool is_smooth(const Cell<Real>& cell, const Cell<Real>& other) const {
-    const Vec3<Real> apart = cell.center - other.center;
-    const Vec3<Real> gap{greater(std::fabs(apart.x) - other.half.x, Real(0)),
-                         greater(std::fabs(apart.y) - other.half.y, Real(0)),
-                         greater(std::fabs(apart.z) - other.half.z, Real(0))};
-    return !(cell.size * cell.size > opening * opening * dot_plus(gap, gap, core * core));
-  }
-
-  HOST_DEVICE Index cost(Action action, const Cell<Real>& targets,
-                         const Cell<Real>& sources) const {
-    if (action == Action::split_targets) return 0;
-    const bool on_proxies = action >= Action::segments_on_proxies;
-    const bool by_proxies =
-        action == Action::proxies_on_targets || action == Action::proxies_on_proxies;
-    return (on_proxies ? proxies : targets.items.size()) *
-           (by_proxies ? proxies * proxy_cost : sources.items.size() * segment_cost);
-  }
-
-  /// The cost is a product, so the cheapest of the four ways takes the cheaper form of each side.
-  HOST_DEVICE Action choose(const Cell<Real>& targets, bool target_leaf, const Cell<Real>& sources,
-                            bool source_leaf) const {
-    const bool smooth_targets = is_smooth(targets, sources);
-    const bool smooth_sources = is_smooth(sources, targets);
-    if (!smooth_sources && !source_leaf &&
-        (target_leaf || smooth_targets || sources.size > targets.size)) {
-      return Action::split_sources;
-    }
-    const bool by_proxies =
-        smooth_sources && proxies * proxy_cost < sources.items.size() * segment_cost;
-    if (smooth_targets && proxies < targets.items.size()) {
-      return by_proxies ? Action::proxies_on_proxies : Action::segments_on_proxies;
-    }
-    if (!target_leaf) return Action::split_targets;
-    return by_proxies ? Action::proxies_on_targets : Action::segments_on_targets;
-  }
-};
 
 /// For each target cell of one level, walks down from the source cells that its parent left to it.
 /// A first pass counts the entries, and a second writes them.

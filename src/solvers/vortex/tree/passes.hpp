@@ -15,14 +15,15 @@ class Passes {
 
   explicit Passes(Space space) : space_(space) {}
 
-  /// Gives every source cell its strengths, and makes room for the target cells' velocities.
-  void go_up(const Plan& plan, const Tree<Source<Real>, Real, Space>& tree, Real core,
-             Index target_cells) {
+  /// Gives the source cells of `layout` their strengths, and makes room for the velocities of
+  /// `target_cells`.
+  void go_up(const Plan& plan, const Tree<Source<Real>, Real, Space>& tree, const Layout& layout,
+             Real core, Index target_cells) {
     basis_ = tables_.of_order(plan.order);
-    const Index leaves = tree.layout().leaves();
-    strengths_.renew(tree.layout().cells() * basis_.proxies());
+    const Index leaves = layout.leaves();
+    strengths_.renew(layout.cells() * basis_.proxies());
     velocities_.renew(target_cells * basis_.proxies());
-    make_transfers(tree.cells());
+    make_transfers(tree.cells().subspan(0, layout.cells()));
     const Grids moments = second_.renew(leaves * basis_.proxies());
     for_each_task(space_, leaves * basis_.order,
                   TakeMoments<Real, Work, Space>{basis_, static_cast<Real>(plan.opening), core,
@@ -41,15 +42,14 @@ class Passes {
     }
   }
 
-  /// Adds the velocities at the proxies to those of a share of the sorted targets.
-  void go_down(const Tree<Vec3<Real>, Real, Space>& tree, Range share,
+  /// Adds the velocities at the proxies of `layout` to those of a share of the sorted targets.
+  void go_down(const Tree<Vec3<Real>, Real, Space>& tree, const Layout& layout, Range share,
                Span<Vec3<Real>, Space> velocities) {
     if (share.size() == 0) return;
-    const Layout& layout = tree.layout();
     const auto cells_at = [&](int level) {
       return Range{layout.cell_of(share.first, level), layout.cell_of(share.last - 1, level) + 1};
     };
-    make_transfers(tree.cells());
+    make_transfers(tree.cells().subspan(0, layout.cells()));
     for (int level = 0; level < layout.depth; ++level) {
       const Range parents = cells_at(level);
       transfer({.matrices = transfers_from(2 * parents.first),

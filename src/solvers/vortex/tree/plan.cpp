@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace lissom::vortex::tree {
 
@@ -12,8 +13,9 @@ namespace {
 constexpr double error_factor = 0.8;
 constexpr double opening_of_no_gain = 2.75;
 
-/// A given error is cheapest near this opening. Cells almost touch beyond the widest.
-constexpr double best_opening = 0.46;
+/// A given error is cheapest near these openings. Cells almost touch beyond the widest.
+constexpr double best_opening_in_single = 0.53;
+constexpr double best_opening_in_double = 0.46;
 constexpr double widest_opening = 0.55;
 constexpr int lowest_order = 3;
 constexpr int highest_order = 12;
@@ -24,20 +26,24 @@ constexpr double least_aim_in_single = 2e-6;
 }  // namespace
 
 Plan plan_for(double aim) {
-  const double gain = aim / error_factor;
-  const double order = std::log(gain) / std::log(best_opening / opening_of_no_gain);
   Plan plan;
+  plan.single = aim >= least_aim_in_single;
+  const double gain = aim / error_factor;
+  const double best_opening = plan.single ? best_opening_in_single : best_opening_in_double;
+  const double order = std::log(gain) / std::log(best_opening / opening_of_no_gain);
   plan.order = static_cast<int>(std::clamp<double>(std::round(order), lowest_order, highest_order));
   plan.opening = std::min(opening_of_no_gain * std::pow(gain, 1.0 / plan.order), widest_opening);
   plan.quadrature_error = aim / 2;
-  plan.single = aim >= least_aim_in_single;
-  plan.most_in_leaf = std::max<Index>(64, plan.single ? plan.proxies() * 3 / 4 : plan.proxies());
+  // Rounding moves a segment by epsilon * size, and the kernel's slope grows as 1 / gap^3.
+  plan.rounding = plan.single ? std::cbrt(aim / std::numeric_limits<float>::epsilon()) : 0;
+  plan.sources_in_leaf = plan.single ? 32 : plan.proxies();
+  plan.targets_in_leaf = plan.single ? 64 : plan.proxies();
   return plan;
 }
 
 bool repays(const Plan& plan, Index sources, Index targets) {
-  // For an even cloud, in which the tree saves least: at order 6 they tie near 5,000 of each.
-  const Index pairs_per_item = 1000 + 8 * plan.proxies();
+  // For an even cloud, in which the tree saves least: at order 7 they tie below 5,000 of each.
+  const Index pairs_per_item = 1000 + (plan.single ? 4 : 8) * plan.proxies();
   return sources * targets > pairs_per_item * (sources + targets);
 }
 

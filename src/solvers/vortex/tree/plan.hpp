@@ -12,7 +12,11 @@ struct Plan {
   double opening = 0;
   /// The relative error allowed to the Gauss rule along a segment.
   double quadrature_error = 0;
-  Index most_in_leaf = 0;
+  /// Segments are summed in single precision where their cell's size is less than this times the
+  /// gap to the targets.
+  double rounding = 0;
+  Index sources_in_leaf = 0;
+  Index targets_in_leaf = 0;
   /// Whether the proxies are in single precision, whatever that of the segments.
   bool single = false;
 

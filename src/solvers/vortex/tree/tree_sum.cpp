@@ -32,11 +32,16 @@ constexpr Index most_entries_per_item = 64;
 template <class Real>
 Rule<Real> rule_of(const Plan& plan, Real core) {
   constexpr bool single = std::is_same_v<Real, float>;
-  return {.opening = static_cast<Real>(plan.opening),
-          .core = core,
-          .proxies = plan.proxies(),
-          .segment_cost = single ? 4 : 11,
-          .proxy_cost = single || plan.single ? 2 : 7};
+  Rule<Real> rule{.opening = static_cast<Real>(plan.opening),
+                  .rounding = single ? 0 : static_cast<Real>(plan.rounding),
+                  .core = core,
+                  .proxies = plan.proxies(),
+                  .segment_cost = single ? 4 : 11,
+                  .rounded_cost = 4,
+                  .proxy_cost = single || plan.single ? 2 : 7};
+  rule.few_segments =
+      rule.proxies * rule.proxy_cost / (plan.single ? rule.rounded_cost : rule.segment_cost);
+  return rule;
 }
 
 }  // namespace
@@ -63,8 +68,8 @@ std::optional<double> TreeSum<Real, Space>::evaluate(const Summation& summation,
     if (summation.method == Summation::Method::automatic && !repays(plan, sources, targets)) break;
     if (attempts == 0) {
       run_phase(space_, counters_, tree_phase, sources + targets, [&] {
-        sources_.build(space_, sum.sources, plan.most_in_leaf, sum.core, scratch_);
-        targets_.build(space_, sum.targets, plan.most_in_leaf, sum.core, scratch_);
+        sources_.build(space_, sum.sources, plan.sources_in_leaf, sum.core, build_scratch_);
+        targets_.build(space_, sum.targets, plan.targets_in_leaf, sum.core, build_scratch_);
       });
     }
     if (!attempt(plan, sum.core)) break;
@@ -89,8 +94,8 @@ template <class Real, class Space>
 bool TreeSum<Real, Space>::attempt(const Plan& plan, Real core) {
   const Index items = sources_.items().size() + targets_.items().size();
   const Rule<Real> rule = rule_of(plan, core);
-  sources_.coarsen(plan.most_in_leaf);
-  targets_.coarsen(plan.most_in_leaf);
+  sources_.coarsen(plan.sources_in_leaf);
+  targets_.coarsen(plan.targets_in_leaf);
   std::optional<std::vector<Cut>> cuts;
   run_phase(space_, counters_, tree_phase, 0, [&] {
     cuts = lists_.build(space_, rule, targets_.layout(), targets_.cells(), sources_.cells(),
@@ -103,9 +108,9 @@ bool TreeSum<Real, Space>::attempt(const Plan& plan, Real core) {
   const Index pairs = (last.cost - first.cost) / rule.segment_cost;
   induced_.renew(targets_.items().size());
   if (plan.single) {
-    induce(single_passes_, plan, core, {first.item, last.item}, pairs);
+    induce(single_passes_, plan, rule, {first.item, last.item}, pairs);
   } else {
-    induce(full_passes_, plan, core, {first.item, last.item}, pairs);
+    induce(full_passes_, plan, rule, {first.item, last.item}, pairs);
   }
   std::vector<Index> offsets(cuts->size());
   std::ranges::transform(*cuts, offsets.begin(), &Cut::item);
@@ -115,37 +120,42 @@ bool TreeSum<Real, Space>::attempt(const Plan& plan, Real core) {
 
 template <class Real, class Space>
 template <class Work>
-void TreeSum<Real, Space>::induce(Passes<Real, Work, Space>& passes, const Plan& plan, Real core,
-                                  Range share, Index pairs) {
+void TreeSum<Real, Space>::induce(Passes<Real, Work, Space>& passes, const Plan& plan,
+                                  const Rule<Real>& rule, Range share, Index pairs) {
   const Layout& layout = targets_.layout();
+  // Only these levels have cells whose proxies the rule uses.
+  const Layout upper_sources = sources_.layout().above(rule.few_segments);
+  const Layout upper_targets = layout.above(rule.proxies);
   run_phase(space_, counters_, proxies_phase, sources_.items().size(),
-            [&] { passes.go_up(plan, sources_, core, layout.cells()); });
+            [&] { passes.go_up(plan, sources_, upper_sources, rule.core, upper_targets.cells()); });
 
-  Interact<Real, Work, Space> interact{.on_proxies = true,
-                                       .first_cell = 1,
-                                       .share = share,
-                                       .slots = plan.proxies(),
-                                       .core = core,
-                                       .basis = passes.basis(),
-                                       .entries = lists_.entries(),
-                                       .lists = lists_.lists(),
-                                       .source_cells = sources_.cells(),
-                                       .sources = sources_.items(),
-                                       .strengths = passes.strengths(),
-                                       .target_cells = targets_.cells(),
-                                       .targets = targets_.items(),
-                                       .proxy_velocities = passes.velocities(),
-                                       .velocities = induced_.span()};
+  Interact<Real, Work, Space> interact{
+      .on_proxies = true,
+      .first_cell = 1,
+      .share = share,
+      .slots = plan.proxies(),
+      .core = rule.core,
+      .basis = passes.basis(),
+      .entries = lists_.entries(),
+      .lists = lists_.lists(),
+      .source_cells = sources_.cells(),
+      .sources = sources_.items(),
+      .strengths = passes.strengths(),
+      .target_cells = targets_.cells().subspan(0, upper_targets.cells()),
+      .targets = targets_.items(),
+      .proxy_velocities = passes.velocities(),
+      .velocities = induced_.span()};
   run_phase(space_, counters_, sum_phase, pairs, [&] {
     tree::evaluate(space_, interact);
     interact.on_proxies = false;
+    interact.target_cells = targets_.cells();
     interact.first_cell = layout.leaves();
     interact.slots = layout.most_in_leaf();
     tree::evaluate(space_, interact);
   });
 
   run_phase(space_, counters_, proxies_phase, share.size(),
-            [&] { passes.go_down(targets_, share, induced_.span()); });
+            [&] { passes.go_down(targets_, upper_targets, share, induced_.span()); });
 }
 
 template <class Real, class Space>

@@ -27,8 +27,8 @@ class TreeSum {
   bool attempt(const Plan& plan, Real core);
   /// Fills this rank's share of induced_.
   template <class Work>
-  void induce(Passes<Real, Work, Space>& passes, const Plan& plan, Real core, Range share,
-              Index pairs);
+  void induce(Passes<Real, Work, Space>& passes, const Plan& plan, const Rule<Real>& rule,
+              Range share, Index pairs);
   /// Of induced_.
   double sum_squared_speeds();
   /// Picks the samples by the speeds in induced_, and sums them directly.
@@ -40,6 +40,7 @@ class TreeSum {
   Counters& counters_;
   Exchange<Space> exchange_;
   Scratch<Space> scratch_;
+  BuildScratch<Real, Space> build_scratch_;
   Tree<Source<Real>, Real, Space> sources_;
   Tree<Vec3<Real>, Real, Space> targets_;
   Lists<Real, Space> lists_;

@@ -53,11 +53,36 @@ TEST(TreeTolerance, WithCoincidentPoints) {
   expect_met_in<double>(piles(), {1e-2, 1e-3, 1e-5, 1e-7});
 }
 
-/// A pile's proxies cancel at its end, by more digits than single precision has to spare.
+/// Equal segments round alike, which leaves the proxies of a pile an error of about 1e-5.
+TEST(TreeTolerance, BesideCoincidentPointsInSinglePrecision) {
+  Cloud cloud = piles();
+  for (Vec& target : cloud.targets) target.x += cloud.core / 10;
+  expect_met_in<float>(cloud, {1e-2, 1e-3, 1e-4});
+  const Outcome<float> exact = Lone<float>(Method::direct)(cloud);
+  EXPECT_LE(relative_error(Lone<float>(Method::tree, 1e-5)(cloud), exact), 1e-5);
+}
+
+/// A pile's velocity vanishes on its axis and is large just beside it. So the last bit of the
+/// targets changes the exact result by more than the tolerance, and no interpolation can meet that.
 TEST(TreeTolerance, IsLeftToTheDirectSumWhereRoundingPreventsIt) {
+  const Outcome<float> exact = Lone<float>(Method::direct)(piles());
+  Cloud nudged = piles();
+  for (Vec& target : nudged.targets) target.x = std::nextafter(static_cast<float>(target.x), 2.0F);
+  EXPECT_GT(relative_error(Lone<float>(Method::direct)(nudged), exact), 100 * 1e-5);
+
   const Outcome<float> outcome = Lone<float>(Method::tree, 1e-5)(piles());
   EXPECT_EQ(outcome.sampled_error, 0);
-  EXPECT_TRUE(outcome.velocities == Lone<float>(Method::direct)(piles()).velocities);
+  EXPECT_TRUE(outcome.velocities == exact.velocities);
+}
+
+/// Single precision would lose all digits at these targets, which are too few for the sample.
+TEST(TreeTolerance, AtAFewTargetsOnVeryThinSegments) {
+  Cloud cloud = cube(count);
+  cloud.core = 1e-6;
+  for (Index i = 0; i < 5; ++i) {
+    cloud.targets[i] = 0.5 * (cloud.segments[i].start + cloud.segments[i].end);
+  }
+  expect_met_in<double>(cloud, {1e-2, 1e-3, 1e-5});
 }
 
 TEST(TreeTolerance, WithEveryPointInOnePlace) {
