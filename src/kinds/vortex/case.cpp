@@ -13,6 +13,7 @@
 #include "kinds/vortex/creation.hpp"
 #include "kinds/vortex/particles.hpp"
 #include "kinds/vortex/planar.hpp"
+#include "kinds/vortex/points.hpp"
 #include "kinds/vortex/regions.hpp"
 #include "kinds/vortex/summation.hpp"
 #include "kinds/vortex/time_step.hpp"
@@ -124,17 +125,6 @@ void warn_of_long_segments(VortexCase& scene) {
 }
 
 }  // namespace
-
-std::vector<Vec3<double>> read_points(const Value& from) {
-  std::vector<Vec3<double>> result;
-  if (from.has("points")) {
-    for (const Value& point : from["points"].items()) result.push_back(read_vector(point));
-    return result;
-  }
-  const std::vector<double> v = formats::read_numbers(from["file"].file(), {"x", "y", "z"}).values;
-  for (std::size_t i = 0; i < v.size(); i += 3) result.push_back({v[i], v[i + 1], v[i + 2]});
-  return result;
-}
 
 std::unique_ptr<Case> read_vortex_case(const Value& config, const CaseContext& context) {
   if (config.has("point_vortices")) return read_planar_case(config, context);

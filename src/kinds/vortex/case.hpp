@@ -36,7 +36,4 @@ struct VortexCase : Case {
 config::Keys vortex_keys();
 std::unique_ptr<Case> read_vortex_case(const config::Value& config, const CaseContext& context);
 
-/// From a map that has `points` or `file`.
-std::vector<Vec3<double>> read_points(const config::Value& from);
-
 }  // namespace lissom::kinds

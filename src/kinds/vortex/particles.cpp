@@ -6,6 +6,7 @@
 
 #include "job/report.hpp"
 #include "job/state.hpp"
+#include "kinds/vortex/points.hpp"
 #include "kinds/vortex/unused_keys.hpp"
 #include "solvers/vortex/particles/simulation.hpp"
 
@@ -60,11 +61,7 @@ class ParticleJob final : public Job {
   }
 
   void report_constants(int /*lane*/, Report& report) override {
-    const std::vector<Vec3<double>>& probes = case_.scene.probes;
-    if (probes.empty()) return;
-    std::vector<Vec3<Real>> positions(probes.size());
-    std::ranges::transform(probes, positions.begin(), vec_cast<Real, double>);
-    report.constant("probes/position", "m", view_of(positions));
+    report_probe_positions(case_.scene.probes, case_.precision, report);
   }
 
   void report_frame(int /*lane*/, Report& report) override {

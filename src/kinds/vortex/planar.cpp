@@ -11,6 +11,7 @@
 #include "formats/csv.hpp"
 #include "job/report.hpp"
 #include "job/state.hpp"
+#include "kinds/vortex/points.hpp"
 #include "kinds/vortex/time_step.hpp"
 #include "kinds/vortex/unused_keys.hpp"
 #include "solvers/vortex/particles/simulation.hpp"
@@ -39,23 +40,6 @@ std::vector<Particle<double>> read_vortices(const Value& source) {
     vortices.push_back({{xy[0].real(), xy[1].real(), 0}, {0, 0, point["circulation"].real()}});
   }
   return vortices;
-}
-
-Vec3<double> in_plane(const Value& value) {
-  const auto [x, y, z] = value.vector3();
-  if (z != 0) value.fail(fmt::format("{} has z = {:g}; expected 0 in 2D", value.path(), z));
-  return {x, y, 0};
-}
-
-std::vector<Vec3<double>> read_probes(const Value& probes) {
-  std::vector<Vec3<double>> result;
-  if (probes.has("points")) {
-    for (const Value& point : probes["points"].items()) result.push_back(in_plane(point));
-    return result;
-  }
-  const std::vector<double> v = formats::read_numbers(probes["file"].file(), {"x", "y"}).values;
-  for (std::size_t i = 0; i < v.size(); i += 2) result.push_back({v[i], v[i + 1], 0});
-  return result;
 }
 
 void refuse_coincident(const std::vector<Particle<double>>& vortices, const Value& source) {
@@ -92,7 +76,7 @@ template <class Real>
 class PlanarJob final : public Job {
  public:
   PlanarJob(const PlanarCase& from, const JobContext& context)
-      : probes_(from.scene.probes),
+      : case_(from),
         simulation_(vortex::make_planar_simulation<Real>(
             from.vortices, from.scene, context.processor, context.ranks, context.counters)),
         first_(simulation_->state().particles) {}
@@ -109,10 +93,7 @@ class PlanarJob final : public Job {
 
   void report_constants(int /*lane*/, Report& report) override {
     report.constant("vortices/circulation", "m^2/s", view_of(simulation_->state().circulations));
-    if (probes_.empty()) return;
-    std::vector<Vec3<Real>> positions(probes_.size());
-    std::ranges::transform(probes_, positions.begin(), vec_cast<Real, double>);
-    report.constant("probes/position", "m", view_of(positions));
+    report_probe_positions(case_.scene.probes, case_.precision, report);
   }
 
   void report_frame(int /*lane*/, Report& report) override {
@@ -143,7 +124,7 @@ class PlanarJob final : public Job {
   }
 
  private:
-  const std::vector<Vec3<double>>& probes_;
+  const PlanarCase& case_;
   std::unique_ptr<vortex::ParticleSimulation<Real>> simulation_;
   Invariants first_;
 };
@@ -173,8 +154,8 @@ std::unique_ptr<Case> read_planar_case(const Value& config, const CaseContext& c
   result->vortices = read_vortices(source);
   vortex::Scene& scene = result->scene;
   scene.core_radius = config["core_radius"].real();
-  scene.freestream = in_plane(config["freestream"]);
-  if (config.has("probes")) scene.probes = read_probes(config["probes"]);
+  scene.freestream = read_point(config["freestream"], Dimensions::two);
+  if (config.has("probes")) scene.probes = read_points(config["probes"], Dimensions::two);
   if (result->vortices.empty()) source.fail("point_vortices is empty; expected at least one");
   if (scene.core_radius == 0) refuse_coincident(result->vortices, source);
 

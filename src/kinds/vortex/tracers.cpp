@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "kinds/vortex/case.hpp"
+#include "kinds/vortex/points.hpp"
 #include "kinds/vortex/regions.hpp"
 #include "solvers/vortex/creation.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <limits>
 
 #include "job/report.hpp"
@@ -12,6 +11,7 @@
 #include "kinds/vortex/case.hpp"
 #include "kinds/vortex/particles.hpp"
 #include "kinds/vortex/planar.hpp"
+#include "kinds/vortex/points.hpp"
 #include "solvers/vortex/diagnostics.hpp"
 #include "solvers/vortex/shapes.hpp"
 #include "solvers/vortex/simulation.hpp"
@@ -56,10 +56,7 @@ class VortexJob final : public Job {
 
   void report_constants(int /*lane*/, Report& report) override {
     report_body_constants(scene_.bodies, report);
-    if (scene_.probes.empty()) return;
-    std::vector<Vec3<Real>> positions(scene_.probes.size());
-    std::ranges::transform(scene_.probes, positions.begin(), vec_cast<Real, double>);
-    report.constant("probes/position", "m", view_of(positions));
+    report_probe_positions(scene_.probes, case_.precision, report);
   }
 
   void report_frame(int /*lane*/, Report& report) override {
