@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "geometry/fit.hpp"
 #include "geometry/primitives.hpp"
 #include "geometry/remesh.hpp"
 
@@ -60,8 +61,14 @@ void round_off(Tessellation& surface, std::size_t face, const Point& center, dou
 }
 
 template <class Primitive>
-Tessellation flat_primitive(const Primitive& primitive, Index faces) {
-  return with_flat_faces(mesh_of(primitive, even_edge(measures_of(primitive).area, faces)));
+TriangleMesh inscribed(const Primitive& primitive, Index faces) {
+  return mesh_of(primitive, even_edge(measures_of(primitive).area, faces));
+}
+
+/// The finer mesh stands for the true surface, from which it departs a 36th as far.
+template <class Primitive>
+Tessellation fitted(const Primitive& primitive, Index faces) {
+  return with_flat_faces(fit_faces(inscribed(primitive, faces), inscribed(primitive, 36 * faces)));
 }
 
 Tessellation tessellation_of(const Sphere& sphere, Index faces) {
@@ -74,17 +81,19 @@ Tessellation tessellation_of(const Sphere& sphere, Index faces) {
   return result;
 }
 
-Tessellation tessellation_of(const Box& box, Index faces) { return flat_primitive(box, faces); }
+Tessellation tessellation_of(const Box& box, Index faces) {
+  return with_flat_faces(inscribed(box, faces));
+}
 
 Tessellation tessellation_of(const Cylinder& cylinder, Index faces) {
-  return flat_primitive(cylinder, faces);
+  return fitted(cylinder, faces);
 }
 
 Tessellation tessellation_of(const Torus& torus, Index faces) {
-  Tessellation result = flat_primitive(torus, faces);
+  Tessellation result = with_flat_faces(inscribed(torus, faces));
   const double tightest = std::min(torus.tube_radius, torus.radius - torus.tube_radius);
   result.smooth = tightest > 1.5 * mean_edge(result.mesh);
-  if (!result.smooth) return result;
+  if (!result.smooth) return fitted(torus, faces);
   for (std::size_t f = 0; f < result.points.size(); ++f) {
     const Point offset = result.points[f] - torus.center;
     const Point outwards = unit_or_zero(offset - dot(offset, torus.axis) * torus.axis);
@@ -95,7 +104,7 @@ Tessellation tessellation_of(const Torus& torus, Index faces) {
 
 Tessellation tessellation_of(const TriangleMesh& mesh, Index faces) {
   const bool fits = 4 * std::abs(std::ssize(mesh.faces) - faces) <= faces && is_even(mesh);
-  return with_flat_faces(fits ? mesh : remesh(mesh, faces));
+  return with_flat_faces(fits ? mesh : fit_faces(remesh(mesh, faces), mesh));
 }
 
 }  // namespace

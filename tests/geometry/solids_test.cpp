@@ -126,5 +126,23 @@ TEST(Remesh, CoarsensOntoTheSurfaceAndKeepsAHole) {
     EXPECT_NEAR(std::hypot(std::hypot(v.x, v.y) - 2, v.z), 1, 2e-3);
 }
 
+TEST(Tessellate, FlatFacesOnACurvedBodyKeepItsVolume) {
+  // With their corners on the surface, these would lose from 2% to 17%.
+  const std::vector<Shape> shapes{Cylinder{{}, {0, 0, 1}, 1, 10}, Torus{{}, {0, 0, 1}, 2, 0.15},
+                                  icosphere({}, 4), mesh_of(Torus{{}, {0, 0, 1}, 2, 1}, 0.08)};
+  for (const Shape& shape : shapes) {
+    const TriangleMesh mesh = tessellate(shape, 600).mesh;
+    EXPECT_TRUE(is_even(mesh));
+    EXPECT_NEAR(volume(mesh) / measure(shape).volume, 1, 0.005) << shape.index();
+  }
+}
+
+TEST(Tessellate, ABodyOfFlatWallsKeepsItsCorners) {
+  const TriangleMesh mesh = tessellate(bracket(), 800).mesh;
+  for (const Vec& corner : bracket().vertices) {
+    EXPECT_LT(norm(FaceTree(mesh).nearest_point(corner) - corner), 1e-9);
+  }
+}
+
 }  // namespace
 }  // namespace lissom::geometry
