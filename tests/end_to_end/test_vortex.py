@@ -157,11 +157,16 @@ def test_a_step_too_long_for_2d_vortices_or_for_a_body_is_warned_of():
 
 
 def test_walls_that_cannot_be_solved_fail_even_a_run_of_no_steps():
-    spheres = [
-        {"shape": {"sphere": {"center": [x, 0, 0], "radius": 1}}, "condition": "shedding"}
-        for x in (0, 2.2)
+    # Flat walls that are a tenth of an edge apart.
+    boxes = [
+        {
+            "shape": {"box": {"center": [x, 0, 0], "size": [2, 2, 2]}},
+            "condition": "shedding",
+            "faces": 300,
+        }
+        for x in (0, 2.045)
     ]
-    scene = [EXAMPLES / "sphere_flow.yaml", f"bodies={spheres}", "core_radius=0.15"]
+    scene = [EXAMPLES / "sphere_flow.yaml", f"bodies={boxes}", "core_radius=0.22"]
     assert "did not settle" in lissom("run", *scene, expect=3).stderr
 
 

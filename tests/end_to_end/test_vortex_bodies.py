@@ -53,6 +53,27 @@ def test_the_wake_of_a_sphere_stays_bounded():
         assert ends[:, 2].max() > 4
 
 
+def test_two_spheres_a_third_of_an_edge_apart_hold_the_fluid_to_their_walls():
+    spheres = [
+        {"shape": {"sphere": {"center": [x, 0, 0], "radius": 1}}, "condition": "shedding"}
+        for x in (0, 2.1)
+    ]
+    lissom("run", WAKE, f"bodies={spheres}", "precision=single", "time.steps=10", "-o", "out")
+    with trajectory("out") as case:
+        # The bound of a lone sphere's wake.
+        assert case["series/wall_residual"][()].max() < 0.1
+
+
+def test_too_little_decay_for_a_wake_is_warned_of():
+    spin = "bodies.0.motion={spin: [0, 0.5, 0]}"
+    cube = ["bodies.0.shape={box: {size: [2, 2, 2]}}", "bodies.0.faces=300", "core_radius=0.22"]
+    # Half of: the stream, and twice the wall's normal speed at the outermost face, 0.5 * 13 / 15.
+    assert "need about 0.93" in lissom("check", WAKE, *cube, spin).stderr
+    assert "may run away" in lissom("check", WAKE, "decay=0").stderr
+    for changes in ([spin], cube, [*cube, spin, "decay=0.93"]):
+        assert "warning" not in lissom("check", WAKE, *changes).stderr
+
+
 def test_a_wake_has_the_same_bits_on_three_ranks():
     changes = ["time.steps=5", "bodies.0.motion={spin: [0.5, 0, 0]}"]
     lissom("run", WAKE, *changes, "-o", "one")

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "base/text.hpp"
 #include "geometry/closed_mesh.hpp"
 #include "geometry/remesh.hpp"
+#include "kinds/vortex/regions.hpp"
 #include "scene/motion.hpp"
 #include "scene/shape.hpp"
 #include "solvers/vortex/bodies/lattice.hpp"
@@ -133,6 +135,35 @@ void warn_of_unlike_cores(const Value& item, const Body& body, double core_radiu
       item.path(), body.core_radius(), core_radius));
 }
 
+/// [1/s] Stretching and merging strengthen a wake at a rate that goes as the speed of the wall over
+/// the size of the body. A wall that pushes fluid by turning counts twice, since its loops must
+/// follow its corners. The factors are empirical: docs/vortex-bodies.md has the runs.
+double decay_to_hold(const Body& body, const Vec3<double>& freestream) {
+  const geometry::Motion& motion = body.motion;
+  const geometry::Measures measures = measure(geometry::Shape(body.surface));
+  const double rate =
+      std::abs(motion.rate) + 2 * std::numbers::pi * std::abs(motion.amplitude) / motion.period;
+  double lever = 0;
+  for (std::size_t i = 0; i < body.samples.size(); ++i) {
+    const Vec3<double> velocity = cross(motion.axis, body.samples[i] - measures.center);
+    lever = std::max(lever, std::abs(dot(velocity, body.normals[i])));
+  }
+  const double arm = norm(cross(motion.axis, measures.center - motion.pivot));
+  const double speed = norm(freestream - motion.velocity) + rate * (arm + 2 * lever);
+  return 0.5 * speed / (3 * measures.volume / measures.area);
+}
+
+void warn_of_little_decay(const Value& item, const Body& body, const Value& config,
+                          std::vector<std::string>& warnings) {
+  if (body.condition == vortex::WallCondition::slip || !config["time"].has("dt")) return;
+  const double decay = config.has("decay") ? config["decay"].real() : 0;
+  const double needed = decay_to_hold(body, read_vector(config["freestream"]));
+  if (decay >= 0.75 * needed) return;
+  warnings.push_back(fmt::format(
+      "the wake of {} may run away, since decay is {:g} 1/s; its speed and shape need about {:.2g}",
+      item.path(), decay, needed));
+}
+
 }  // namespace
 
 config::Key bodies_key() {
@@ -163,6 +194,7 @@ std::vector<Body> read_bodies(const Value& config, Outline& outline) {
   for (const Value& item : config["bodies"].items()) {
     Body body = read_body(item, outline.warnings);
     warn_of_unlike_cores(item, body, config["core_radius"].real(), outline.warnings);
+    warn_of_little_decay(item, body, config, outline.warnings);
     for (std::size_t other = 0; other < bodies.size(); ++other) {
       if (!overlap(body.surface, bodies[other].surface)) continue;
       item.fail(

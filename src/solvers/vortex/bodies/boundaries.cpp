@@ -131,7 +131,7 @@ class Boundaries<Real, Space>::Solver {
     for (std::size_t b = 0; b < bodies.size(); ++b) {
       if (bodies[b].condition != condition) continue;
       run_phase(space_, counters_, factor_phase, std::ssize(bodies[b].samples), [&] {
-        const Lattice lattice = lattice_of(bodies[b]);
+        const Lattice lattice = lattice_of(bodies[b], bodies);
         members_.push_back({{space_, bodies[b], lattice}, b, samples_.size()});
         samples_.renew(samples_.size() + std::ssize(bodies[b].samples));
         if (condition == WallCondition::slip) return;

@@ -15,7 +15,8 @@ struct Lattice {
   std::vector<geometry::MeshEdge> edges;
 };
 
-Lattice lattice_of(const Body& body);
+/// `body` is one of `bodies`, from which its loops keep clear.
+Lattice lattice_of(const Body& body, const std::vector<Body>& bodies);
 
 /// The velocity components that a body imposes at each sample: the normal one, or all three.
 inline int components_of(WallCondition condition) {

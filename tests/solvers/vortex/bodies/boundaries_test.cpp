@@ -142,12 +142,9 @@ double impulse_in_unit_stream(const Body& body) {
 
 // The exact value is -volume / (1 - N), with N the depolarisation factor along the axis.
 TEST(Slip, LongAndFlatSpheroidsHaveTheirExactImpulse) {
-  // A long body's impulse follows its volume, of which the inscribed faces lose a little.
-  const Body prolate = remeshed_spheroid(2);
   double e = std::sqrt(1 - 0.5 * 0.5);
   double n = (1 - e * e) / (e * e * e) * (std::atanh(e) - e);
-  EXPECT_NEAR(impulse_in_unit_stream(prolate) * (1 - n) / volume(prolate.surface), -1, 0.01);
-  // A flat one's follows its outline.
+  EXPECT_NEAR(impulse_in_unit_stream(remeshed_spheroid(2)) * (1 - n) / (8 * pi / 3), -1, 0.01);
   e = std::sqrt(1 - 0.1 * 0.1);
   n = (1 - 0.1 * std::asin(e) / e) / (e * e);
   EXPECT_NEAR(impulse_in_unit_stream(remeshed_spheroid(0.1)) * (1 - n) / (0.4 * pi / 3), -1, 0.01);
@@ -217,6 +214,61 @@ TEST(Shedding, ReleasesClosedLoopsThatStopTheFlowWithinThem) {
   const double residual = std::sqrt(squares / 320);
   EXPECT_LT(residual, 0.05);
   EXPECT_NEAR(tunnel.boundaries.wall_residuals(0, tunnel.flow)[0], residual, 1e-4);
+}
+
+/// Of the smooth sheet, of strength z x normal on a sphere, that best stops a unit stream along z
+/// at the samples. Without a core it would be -2 pi radius^3.
+double impulse_of_smooth_sheet(double radius, double core, const std::vector<Vec>& samples) {
+  const geometry::TriangleMesh sheet = tessellate(geometry::Sphere{{}, radius}, 5120).mesh;
+  std::vector<Vec> flow(samples.size());
+  for (Index f = 0; f < std::ssize(sheet.faces); ++f) {
+    const Vec place = face_center(sheet, f);
+    const Vec strength = cross(Vec{0, 0, 1}, area_vector(sheet, f));
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const Vec r = samples[i] - place;
+      const double d2 = dot(r, r) + core * core;
+      flow[i] += cross(strength, r) / (4 * pi * d2 * std::sqrt(d2));
+    }
+  }
+  double along = 0;
+  double squares = 0;
+  for (const Vec& u : flow) {
+    along += u.z;
+    squares += dot(u, u);
+  }
+  return -along / squares * volume(sheet);
+}
+
+// The sheet lies h outside the wall, so its impulse is the body's own only as h tends to zero.
+TEST(Shedding, TheFirstSheetHasTheImpulseOfASphereOneEdgeLarger) {
+  for (const Index faces : {320, 1280}) {
+    const Body sphere = body_of(geometry::Sphere{}, faces, WallCondition::shedding);
+    Tunnel<> tunnel({sphere}, {0, 0, 1});
+    const auto [vertices, edges, circulations] = tunnel.boundaries.shed(0, tunnel.flow);
+    Vec impulse;
+    for (Index j = 0; j < edges.size(); ++j) {
+      impulse += circulations[j] / 2 * cross(vertices[edges[j].start], vertices[edges[j].end]);
+    }
+    // Of the sphere that encloses as much as the loops do.
+    const double radius = (1 + sphere.spacing()) * std::cbrt(volume(sphere.surface) * 3 / (4 * pi));
+    EXPECT_NEAR(impulse.z / impulse_of_smooth_sheet(radius, sphere.core_radius(), sphere.samples),
+                1, 0.02)
+        << faces;
+  }
+}
+
+TEST(Shedding, BodiesCloserThanTheirLoopsReachSettle) {
+  const Body first = body_of(geometry::Sphere{}, 320, WallCondition::shedding);
+  for (const double gap : {0.3, 0.1}) {
+    Body second = body_of(geometry::Sphere{{2 + gap, 0, 0}}, 320, WallCondition::shedding);
+    second.motion.rate = 1;
+    Tunnel<> tunnel({first, second}, {0, 0, 1});
+    // After a while the second shows the first another side.
+    for (const double time : {0.0, 2.0}) {
+      tunnel.boundaries.shed(time, tunnel.flow);
+      EXPECT_EQ(tunnel.boundaries.failure(), std::nullopt) << gap << " m at " << time << " s";
+    }
+  }
 }
 
 TEST(Shedding, ASphereOnAnArmShedsAsOneThatTranslates) {
