@@ -82,7 +82,8 @@ Trial steps(Space space, const Scene& scene) {
   const Snapshot<Real> state = simulation.save();
   add(state.vertices, state.edges, state.circulations, state.tracers, state.parcels,
       std::vector{state.ledger}, simulation.probe_velocities(), simulation.walls().residuals,
-      std::vector{simulation.first_stronger_than(0.5).value_or(-1)});
+      std::vector{simulation.first_circulation_above(0.5).value_or(-1),
+                  simulation.first_strength_above(0.05).value_or(-1)});
   return {output, {}, [run, state] {
             run->simulation->restore(state);
             run->simulation->step(dt);

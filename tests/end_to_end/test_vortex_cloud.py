@@ -86,6 +86,15 @@ def test_colliding_rings_reconnect_and_the_impulse_is_accounted_for():
     assert 256 + sum(changes) == int(row["segments"])
 
 
+def test_colliding_rings_only_stretch_without_merging():
+    # Later, the count and the impulse depend on how rounding breaks the mirror symmetry.
+    run(EXAMPLES / "ring_collision.yaml", "reseeding.merge=null", "time.steps=300")
+    impulse = read("series/impulse")[:, 2]
+    # From an independent implementation.
+    assert read("series/segments")[-1] == 544
+    assert impulse[-1] / impulse[0] == pytest.approx(1 - 0.00262, abs=1e-5)
+
+
 def test_the_accounts_add_up_where_nothing_moves():
     # The segments are so weak that their own motion changes the impulse by a part in 1e12.
     text = """
@@ -232,6 +241,40 @@ def test_a_runaway_strength_stops_the_case(limit, circulation):
     text += "reseeding: {merge: {distance: 0.1, parallel_deg: 30}}\n"
     run(scene(text), f"limits.circulation={limit}", expect=3)
     assert results("out")[0]["message"].startswith("step 1: runaway strength: segment 0 has")
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        (["limits.segments=31"], "runaway segment count: 32 is above"),
+        (["limits.segments=31", "model=particles"], "runaway particle count: 32 is above"),
+        (["limits.circulation=0.9"], "has circulation 1 m^2/s, beyond limits.circulation, 0.9"),
+    ],
+)
+def test_a_given_limit_holds_where_the_count_cannot_change(changes, cause):
+    run(scene(RING), *changes, expect=3)
+    assert cause in results("out")[0]["message"]
+
+
+@pytest.mark.parametrize("model", ["segments", "particles"])
+def test_stretching_stops_at_the_limit_of_strength(model):
+    # Two rings that meet head on widen, and their elements grow stronger in proportion.
+    rings = [{"center": [0, 0, z], "axis": [0, 0, -z], "segments": 64} for z in (-0.2, 0.2)]
+    config = scene(f"model: {model}\nrings: {rings}\n", dt=0.02, steps=100)
+    limit = 1.2 * 2 * np.sin(np.pi / 64)
+    run(config, f"limits.strength={limit}", expect=3)
+    assert f"runaway strength: {model[:-1]} " in results("out")[0]["message"]
+    if model == "particles":
+        strengths = read("fields/particles/strength")
+    else:
+        strengths = read("fields/segments/end") - read("fields/segments/start")
+    assert 0.98 * limit < np.linalg.norm(strengths[-1], axis=-1).max() <= limit
+
+
+@pytest.mark.parametrize("model", ["segments", "particles"])
+def test_the_default_limits_spare_what_is_strong_from_the_start(model):
+    run(scene(write_segments([[0, 0, 0, 0, 0, 1, 1.0e6]])), f"model={model}")
+    assert float(results("out")[0]["impulse_change"]) == 0
 
 
 def test_a_cloud_that_diverges_is_not_culled_away():

@@ -57,4 +57,4 @@ def test_particles_diverge_where_segments_reconnect():
     lissom("run", SCENES / "intersecting.yaml", models, "-o", "out", expect=3)
     segments, particles = results("out")
     assert abs(float(segments["circulation_across"])) < 0.3
-    assert "is not finite" in particles["message"]
+    assert "runaway strength: particle" in particles["message"]

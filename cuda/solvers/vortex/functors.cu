@@ -19,7 +19,9 @@ template void launch_for_each(Index, const MakeBelt<float, Device>&);
 template void launch_for_each(Index, const AppendSegment<float, Device>&);
 template void launch_for_each(Index, const ReduceGroups<Impulse<float, Device>, Device>&);
 template Index launch_find_first(Index, const IsBroken<float, Device>&, Span<Index, Device>);
-template Index launch_find_first(Index, const IsTooStrong<float, Device>&, Span<Index, Device>);
+template Index launch_find_first(Index, const CirculationExceeds<float, Device>&,
+                                 Span<Index, Device>);
+template Index launch_find_first(Index, const StrengthExceeds<float, Device>&, Span<Index, Device>);
 
 template void launch_for_each(Index, const MakeSource<double, Device>&);
 template void launch_for_each(Index, const AdvanceVertex<double, Device>&);
@@ -30,6 +32,9 @@ template void launch_for_each(Index, const MakeBelt<double, Device>&);
 template void launch_for_each(Index, const AppendSegment<double, Device>&);
 template void launch_for_each(Index, const ReduceGroups<Impulse<double, Device>, Device>&);
 template Index launch_find_first(Index, const IsBroken<double, Device>&, Span<Index, Device>);
-template Index launch_find_first(Index, const IsTooStrong<double, Device>&, Span<Index, Device>);
+template Index launch_find_first(Index, const CirculationExceeds<double, Device>&,
+                                 Span<Index, Device>);
+template Index launch_find_first(Index, const StrengthExceeds<double, Device>&,
+                                 Span<Index, Device>);
 
 }  // namespace lissom

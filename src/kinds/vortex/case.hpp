@@ -5,6 +5,7 @@
 
 #include "job/kind.hpp"
 #include "kinds/vortex/flux.hpp"
+#include "kinds/vortex/limits.hpp"
 #include "kinds/vortex/reseeding.hpp"
 #include "kinds/vortex/tracers.hpp"
 #include "solvers/vortex/scene.hpp"

@@ -44,20 +44,31 @@ class ParticleJob final : public Job {
       : case_(from),
         simulation_(vortex::make_particle_simulation<Real>(whole, context.processor, context.ranks,
                                                            context.counters)),
-        first_impulse_(impulse(simulation_->state().particles)) {}
+        first_impulse_(impulse(simulation_->state().particles)),
+        strongest_(strongest_element(whole)),
+        max_strength_(from.limits.strength) {}
 
   void advance(std::span<const Lane> lanes) override {
     simulation_->step(lanes.front().dt, lanes.front().step + 1);
+    if (!case_.limits.strength) {
+      max_strength_ =
+          automatic_strength_limit(strongest_, case_.scene.core_radius, lanes.front().dt);
+    }
   }
 
   std::optional<std::string> failure(int /*lane*/) override {
     if (const std::optional<Index> broken = simulation_->first_broken_particle()) {
       return fmt::format("particle {} is not finite", *broken);
     }
-    const Index count = simulation_->count();
-    if (!count_changes(case_.scene) || count <= case_.limits.segments) return std::nullopt;
-    return fmt::format("runaway particle count: {} is above limits.segments, {}", count,
-                       case_.limits.segments);
+    if (auto cause = case_.limits.check_count(simulation_->count(), count_changes(case_.scene),
+                                              "particle")) {
+      return cause;
+    }
+    if (!max_strength_) return std::nullopt;
+    const std::optional<Index> i = simulation_->first_strength_above(*max_strength_);
+    if (!i) return std::nullopt;
+    const double strength = norm(vec_cast<double>(simulation_->state().particles[*i].strength));
+    return runaway_strength("particle", *i, strength, *max_strength_);
   }
 
   void report_constants(int /*lane*/, Report& report) override {
@@ -106,6 +117,9 @@ class ParticleJob final : public Job {
   const VortexCase& case_;
   std::unique_ptr<vortex::ParticleSimulation<Real>> simulation_;
   Vec3<double> first_impulse_;
+  double strongest_;
+  /// The automatic limit needs the time step, so it does not hold before the first.
+  std::optional<double> max_strength_;
 };
 
 }  // namespace
@@ -128,9 +142,13 @@ void outline_particles(const config::Value& config, VortexCase& scene) {
   }
   Outline& outline = scene.outline;
   const vortex::Reseeding& reseeding = scene.scene.reseeding;
-  if (reseeding.max_length > 0 || reseeding.merge_distance > 0 || scene.limits.circulation) {
+  if (reseeding.max_length > 0 || reseeding.merge_distance > 0) {
     outline.warnings.emplace_back(
-        "reseeding.max_length, reseeding.merge and limits.circulation do not apply to particles");
+        "reseeding.max_length and reseeding.merge do not apply to particles");
+  }
+  if (scene.limits.circulation) {
+    outline.warnings.emplace_back(
+        "limits.circulation does not apply to particles; use limits.strength");
   }
 
   *std::ranges::find(outline.sets, "segments", &store::ElementSet::name) = {

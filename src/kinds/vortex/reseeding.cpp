@@ -8,9 +8,6 @@
 namespace lissom::kinds {
 namespace {
 
-/// In units of core_radius^2 / dt: some sixty times what RK4 can follow.
-constexpr double runaway_circulation = 1000;
-
 double cosine_of(const config::Value& degrees) {
   return std::cos(degrees.real() * std::numbers::pi / 180);
 }
@@ -63,26 +60,6 @@ vortex::Reseeding read_reseeding(const config::Value& config) {
     }
   }
   return result;
-}
-
-double Limits::circulation_at(double core_radius, double dt) const {
-  return circulation.value_or(runaway_circulation * core_radius * core_radius / dt);
-}
-
-config::Key limits_key() {
-  using namespace config;
-  return map("limits", "A case whose segments can change in number fails beyond these.",
-             {integer("segments", "Their number.").at_least(1).or_default("10000000"),
-              real("circulation", "m^2/s", "Of any one. auto is 1000 core_radius^2 / time.dt.")
-                  .above(0)
-                  .or_word("auto")
-                  .or_default("auto")});
-}
-
-Limits read_limits(const config::Value& limits) {
-  const config::Value circulation = limits["circulation"];
-  return {.segments = limits["segments"].integer(),
-          .circulation = circulation.is("auto") ? std::nullopt : std::optional(circulation.real())};
 }
 
 }  // namespace lissom::kinds

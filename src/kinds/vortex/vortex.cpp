@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <limits>
-
 #include "job/report.hpp"
 #include "job/state.hpp"
 #include "kinds/vortex/accounts.hpp"
@@ -39,11 +37,14 @@ class VortexJob final : public Job {
         scene_(from.scene),
         simulation_(vortex::make_simulation<Real>(whole_scene(from), context.processor,
                                                   context.ranks, context.counters)),
-        first_impulse_(vortex::impulse(simulation_->segments())) {}
+        first_impulse_(vortex::impulse(simulation_->segments())),
+        max_circulation_(from.limits.circulation) {}
 
   void advance(std::span<const Lane> lanes) override {
     simulation_->step(lanes.front().dt);
-    max_circulation_ = case_.limits.circulation_at(scene_.core_radius, lanes.front().dt);
+    if (!case_.limits.circulation && scene_.count_changes()) {
+      max_circulation_ = automatic_circulation_limit(scene_.core_radius, lanes.front().dt);
+    }
   }
 
   std::optional<std::string> failure(int /*lane*/) override {
@@ -51,7 +52,12 @@ class VortexJob final : public Job {
     if (const std::optional<Index> segment = simulation_->first_broken_segment()) {
       return fmt::format("segment {} is not finite", *segment);
     }
-    return scene_.count_changes() ? runaway() : std::nullopt;
+    if (auto cause = case_.limits.check_count(simulation_->segment_count(), scene_.count_changes(),
+                                              "segment")) {
+      return cause;
+    }
+    if (std::optional<std::string> cause = check_circulations()) return cause;
+    return check_strengths();
   }
 
   void report_constants(int /*lane*/, Report& report) override {
@@ -121,17 +127,24 @@ class VortexJob final : public Job {
  private:
   bool may_use_tree() const { return scene_.summation.method != vortex::Summation::Method::direct; }
 
-  std::optional<std::string> runaway() {
-    if (const Index count = simulation_->segment_count(); count > case_.limits.segments) {
-      return fmt::format("runaway segment count: {} is above limits.segments, {}", count,
-                         case_.limits.segments);
-    }
-    const std::optional<Index> segment = simulation_->first_stronger_than(max_circulation_);
+  std::optional<std::string> check_circulations() {
+    if (!max_circulation_) return std::nullopt;
+    const std::optional<Index> segment = simulation_->first_circulation_above(*max_circulation_);
     if (!segment) return std::nullopt;
     return fmt::format(
         "runaway strength: segment {} has circulation {:.3g} m^2/s, beyond limits.circulation, "
         "{:.3g}",
-        *segment, simulation_->segments().circulation[*segment], max_circulation_);
+        *segment, simulation_->segments().circulation[*segment], *max_circulation_);
+  }
+
+  std::optional<std::string> check_strengths() {
+    const std::optional<double> limit = case_.limits.strength;
+    if (!limit) return std::nullopt;
+    const std::optional<Index> j = simulation_->first_strength_above(*limit);
+    if (!j) return std::nullopt;
+    const auto [start, end, circulation] = simulation_->segments();
+    const double strength = norm(vec_cast<double>(circulation[*j] * (end[*j] - start[*j])));
+    return runaway_strength("segment", *j, strength, *limit);
   }
 
   const VortexCase& case_;
@@ -139,8 +152,8 @@ class VortexJob final : public Job {
   const vortex::Scene& scene_;
   std::unique_ptr<vortex::Simulation<Real>> simulation_;
   Vec3<double> first_impulse_;
-  /// The automatic limit needs the time step, so none holds before the first.
-  double max_circulation_ = std::numeric_limits<double>::infinity();
+  /// The automatic limit needs the time step, so it does not hold before the first.
+  std::optional<double> max_circulation_;
 };
 
 std::unique_ptr<Job> start(std::span<const Case* const> cases, const JobContext& context) {

@@ -80,11 +80,21 @@ struct IsBroken {
 
 /// Also true of a circulation that is not a number.
 template <class Real, class Space>
-struct IsTooStrong {
+struct CirculationExceeds {
   Span<const Real, Space> circulations;
   double limit = 0;
 
   HOST_DEVICE bool operator()(Index j) const { return !(std::fabs(circulations[j]) <= limit); }
+};
+
+template <class Real, class Space>
+struct StrengthExceeds {
+  CloudView<Real, Space> cloud;
+  double limit = 0;
+
+  HOST_DEVICE bool operator()(Index j) const {
+    return norm(vec_cast<double>(cloud[j].strength())) > limit;
+  }
 };
 
 template <class Real, class Space>

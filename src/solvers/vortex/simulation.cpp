@@ -83,8 +83,12 @@ class SimulationOn final : public Simulation<Real> {
     return first_segment(IsBroken<Real, Space>{cloud_.edges.span(), cloud_.vertices.span()});
   }
 
-  std::optional<Index> first_stronger_than(double limit) override {
-    return first_segment(IsTooStrong<Real, Space>{cloud_.circulations.span(), limit});
+  std::optional<Index> first_circulation_above(double limit) override {
+    return first_segment(CirculationExceeds<Real, Space>{cloud_.circulations.span(), limit});
+  }
+
+  std::optional<Index> first_strength_above(double limit) override {
+    return first_segment(StrengthExceeds<Real, Space>{cloud_.view(), limit});
   }
 
   std::optional<std::string> wall_failure() const override { return boundaries_.failure(); }

@@ -54,7 +54,9 @@ class Simulation {
   /// The lowest-numbered segment with an end that is not finite.
   virtual std::optional<Index> first_broken_segment() = 0;
   /// The lowest-numbered segment whose circulation is not within +-limit.
-  virtual std::optional<Index> first_stronger_than(double limit) = 0;
+  virtual std::optional<Index> first_circulation_above(double limit) = 0;
+  /// The same for the circulation times the length.
+  virtual std::optional<Index> first_strength_above(double limit) = 0;
   /// Why the bodies could not be solved.
   virtual std::optional<std::string> wall_failure() const = 0;
 

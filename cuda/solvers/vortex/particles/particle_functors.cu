@@ -20,5 +20,9 @@ template Index launch_find_first(Index, const vortex::IsBrokenParticle<float, De
                                  Span<Index, Device>);
 template Index launch_find_first(Index, const vortex::IsBrokenParticle<double, Device>&,
                                  Span<Index, Device>);
+template Index launch_find_first(Index, const vortex::ParticleExceeds<float, Device>&,
+                                 Span<Index, Device>);
+template Index launch_find_first(Index, const vortex::ParticleExceeds<double, Device>&,
+                                 Span<Index, Device>);
 
 }  // namespace lissom

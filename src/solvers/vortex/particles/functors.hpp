@@ -80,6 +80,16 @@ struct IsBrokenParticle {
   }
 };
 
+template <class Real, class Space>
+struct ParticleExceeds {
+  Span<const Particle<Real>, Space> particles;
+  double limit = 0;
+
+  HOST_DEVICE bool operator()(Index i) const {
+    return norm(vec_cast<double>(particles[i].strength)) > limit;
+  }
+};
+
 /// Sets 1 for a particle that stays, and 0 for one that is deleted.
 template <class Real, class Space>
 struct MarkSurvivor {

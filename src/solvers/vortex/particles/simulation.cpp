@@ -81,11 +81,11 @@ class SimulationOn final : public ParticleSimulation<Real> {
   }
 
   std::optional<Index> first_broken_particle() override {
-    const IsBrokenParticle<Real, Space> is_broken{particles_.now.span()};
-    std::optional<Index> first;
-    run_phase(space_, counters_, integrate_phase, 0,
-              [&] { first = find_first(space_, count(), is_broken, places_.renew(1)); });
-    return first;
+    return first_particle(IsBrokenParticle<Real, Space>{particles_.now.span()});
+  }
+
+  std::optional<Index> first_strength_above(double limit) override {
+    return first_particle(ParticleExceeds<Real, Space>{particles_.now.span(), limit});
   }
 
   Index count() const override { return particles_.now.size(); }
@@ -110,6 +110,14 @@ class SimulationOn final : public ParticleSimulation<Real> {
   }
 
  private:
+  template <class Predicate>
+  std::optional<Index> first_particle(const Predicate& predicate) {
+    std::optional<Index> first;
+    run_phase(space_, counters_, integrate_phase, 0,
+              [&] { first = find_first(space_, count(), predicate, places_.renew(1)); });
+    return first;
+  }
+
   template <class By>
   void sum(const Particles& sources, const Particles& targets, Particles& result) {
     const Span<Particle<Real>, Space> rates = result.renew(targets.size());

@@ -35,6 +35,8 @@ class ParticleSimulation {
   virtual void step(double dt, Index number) = 0;
   /// The lowest-numbered particle that is not finite. Cheap enough for every step.
   virtual std::optional<Index> first_broken_particle() = 0;
+  /// The lowest-numbered particle whose strength is larger [m^3/s]. As cheap.
+  virtual std::optional<Index> first_strength_above(double limit) = 0;
   virtual Index count() const = 0;
   /// Includes the free stream.
   virtual std::vector<Vec3<Real>> probe_velocities() = 0;
