@@ -23,6 +23,15 @@ constexpr int highest_order = 12;
 /// Proxies in single precision add an error of a few times 1e-7.
 constexpr double least_aim_in_single = 2e-6;
 
+/// With r = size / gap, single precision errs in two ways at the nearest targets. The kernel's
+/// difference of squares loses up to 4 epsilon r^2. And a segment moves by a part of epsilon *
+/// size, which changes the velocity by less than epsilon r^3 / 8 of what the cell induces
+/// elsewhere.
+double rounding_for(double aim) {
+  const double room = aim / std::numeric_limits<float>::epsilon();
+  return std::min(std::sqrt(room / 4), std::cbrt(8 * room));
+}
+
 }  // namespace
 
 Plan plan_for(double aim) {
@@ -34,8 +43,7 @@ Plan plan_for(double aim) {
   plan.order = static_cast<int>(std::clamp<double>(std::round(order), lowest_order, highest_order));
   plan.opening = std::min(opening_of_no_gain * std::pow(gain, 1.0 / plan.order), widest_opening);
   plan.quadrature_error = aim / 2;
-  // Rounding moves a segment by epsilon * size, and the kernel's slope grows as 1 / gap^3.
-  plan.rounding = plan.single ? std::cbrt(aim / std::numeric_limits<float>::epsilon()) : 0;
+  plan.rounding = plan.single ? rounding_for(aim) : 0;
   plan.sources_in_leaf = plan.single ? 32 : plan.proxies();
   plan.targets_in_leaf = plan.single ? 64 : plan.proxies();
   return plan;

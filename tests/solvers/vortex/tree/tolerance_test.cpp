@@ -75,14 +75,17 @@ TEST(TreeTolerance, IsLeftToTheDirectSumWhereRoundingPreventsIt) {
   EXPECT_TRUE(outcome.velocities == exact.velocities);
 }
 
-/// Single precision would lose all digits at these targets, which are too few for the sample.
-TEST(TreeTolerance, AtAFewTargetsOnVeryThinSegments) {
-  Cloud cloud = cube(count);
-  cloud.core = 1e-6;
+/// Single precision loses the more digits at these targets, the thinner the core. They are too few
+/// for the sample, and the cores lie on both sides of the limit for rounding segments.
+TEST(TreeTolerance, AtAFewTargetsOnThinSegments) {
+  Cloud cloud = cube(count / 2);
   for (Index i = 0; i < 5; ++i) {
     cloud.targets[i] = 0.5 * (cloud.segments[i].start + cloud.segments[i].end);
   }
-  expect_met_in<double>(cloud, {1e-2, 1e-3, 1e-5});
+  for (const double core : {1e-6, 1e-4, 1e-3, 2e-3, 4e-3, 8e-3, 6e-2}) {
+    cloud.core = core;
+    expect_met_in<double>(cloud, {1e-2, 1e-3, 1e-5});
+  }
 }
 
 TEST(TreeTolerance, WithEveryPointInOnePlace) {
