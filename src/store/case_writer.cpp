@@ -127,6 +127,7 @@ void write_case(const h5::Handle& group, const SpooledCase& spooled, SpoolReader
 void write_pieces(const h5::Handle& group, const SpooledCase& spooled, SpoolReader& spools,
                   const std::function<void()>& interrupt, int rank, int ranks) {
   std::vector<h5::Handle> datasets;
+  datasets.reserve(spooled.arrays.size());
   for (const ArraySpec& array : spooled.arrays) datasets.push_back(h5::open(group, array.path));
   copy_pieces(datasets, spooled, spools, interrupt, rank, ranks);
   for (h5::Handle& dataset : datasets) dataset.close();

@@ -51,7 +51,7 @@ def check_frame(grid, file, frame):
         points = vtk_to_numpy(grid.GetPoints().GetData())
         for k, name in enumerate(corners):
             same(points[ids[starts + k]], frame_of(file, set_name, name, frame))
-        for name in fields.keys() - {"offsets", *corners}:
+        for name in file["fields"].get(set_name, {}).keys() - {"offsets", *corners}:
             on_points = fields.attrs["cell"] == "vertex"
             values = (grid.GetPointData() if on_points else grid.GetCellData()).GetArray(name)
             rows = ids[starts] if on_points else cells

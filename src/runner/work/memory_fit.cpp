@@ -31,6 +31,7 @@ std::vector<Pool> pools_of(RankLimits limits) {
     }
   }
   std::vector<Pool> pools;
+  pools.reserve(by_id.size());
   for (auto& [id, pool] : by_id) pools.push_back(std::move(pool));
   std::ranges::stable_sort(pools, {}, [](const Pool& pool) { return pool.limit->bytes; });
   return pools;
