@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import warnings
 from pathlib import Path
 
 from ._files import RunError
@@ -30,7 +31,8 @@ def main() -> int:
         "--views",
         nargs="+",
         choices=["xy", "xz", "yx", "yz", "zx", "zy"],
-        help="with --frames, a row for each: the axes to the right and up (default: xy xz)",
+        help="with --frames, a row for each: the axes to the right and up (default: xy xz; "
+        "for a fluid, one view)",
     )
     plot.add_argument("--sets", nargs="+", metavar="SET", help="only these, such as tracers")
     options = parser.parse_args()
@@ -40,7 +42,12 @@ def main() -> int:
         plot.error(f"{options.output} must end in .png, .pdf or .svg")
 
     try:
-        with open_run(options.run) as run:
+        with warnings.catch_warnings(record=True) as cautions:
+            warnings.simplefilter("always", UserWarning)
+            run = open_run(options.run)
+        for caution in cautions:
+            print(f"warning: {caution.message}", file=sys.stderr)
+        with run:
             if not 0 <= options.case < len(run):
                 plot.error(f"--case is {options.case}; the run has cases 0 to {len(run) - 1}")
             title = run.folder.name + (f", case {options.case}" if len(run) > 1 else "")

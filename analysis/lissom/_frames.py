@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from ._case import Array, Case
 from ._files import RunError
+from ._fluid import FluidPicture, is_fluid
 from ._paint import AXIS_LABELS, SHADES, dot_size, draw_surface, group_colors, headed_figure
 from ._shapes import Shape, is_planar, shapes_of, surfaces
 
@@ -22,6 +23,11 @@ def draw_frames(
     if beyond := [frame for frame in frames if not -count <= frame < count]:
         raise RunError(f"case {case.number} has {count} frames, so no frame {beyond[0]}")
     frames = [frame % count for frame in frames]
+    if is_fluid(case):
+        fluid = FluidPicture(case, frames, views, sets)
+        figure = headed_figure(case, title, (fluid.inches[0], fluid.inches[1] + 0.6))
+        fluid.draw(figure)
+        return figure
     shapes = shapes_of(case, sets)
     if not shapes:
         raise RunError(f"case {case.number} has nothing to draw: its output has no positions")

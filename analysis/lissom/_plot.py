@@ -15,6 +15,7 @@ from mpl_toolkits.mplot3d.art3d import Line3DCollection, Poly3DCollection
 
 from ._case import Array, Case
 from ._files import RunError
+from ._fluid import FluidPicture, is_fluid
 from ._paint import (
     AXIS_LABELS,
     BODY_EDGE,
@@ -31,6 +32,7 @@ from ._shapes import Shape, is_planar, paths, shapes_of, side_axes, surfaces
 MOST_SNAPSHOTS = 7
 # More cells than this, over all snapshots, only blot each other out.
 CELL_BUDGET = 40_000
+FLUID_FRAMES = 6
 MOST_SERIES = 3
 MOST_COMPONENTS = 8
 
@@ -41,6 +43,9 @@ def draw(case: Case, title: str, sets: list[str] | None = None) -> Figure:
     if not (shapes or panels) or not len(case.time):
         cause = case.message or "its output has no positions and no series"
         raise RunError(f"case {case.number} has nothing to draw: {cause}")
+
+    if is_fluid(case):
+        return _draw_fluid(case, title, sets, panels)
 
     figure = headed_figure(case, title, (13, 7))
     has_side = bool(shapes) and not is_planar(case)
@@ -57,6 +62,19 @@ def draw(case: Case, title: str, sets: list[str] | None = None) -> Figure:
     return figure
 
 
+def _draw_fluid(case: Case, title: str, sets: list[str] | None, panels: list[list[str]]) -> Figure:
+    """Evenly chosen frames, above the series."""
+    frames = sorted({round(frame) for frame in np.linspace(0, len(case.time) - 1, FLUID_FRAMES)})
+    fluid = FluidPicture(case, frames, None, sets)
+    heights = [fluid.inches[1]] + [2.0] * bool(panels)
+    figure = headed_figure(case, title, (max(fluid.inches[0], 4 * len(panels)), sum(heights) + 0.6))
+    parts = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+    fluid.draw(parts[0])
+    for column, names in enumerate(panels, start=1):
+        _draw_series(parts[1].add_subplot(1, len(panels), column), case, names)
+    return figure
+
+
 def _series_panels(case: Case) -> list[list[str]]:
     """The series that share each panel, the most telling first."""
     names = list(case.series)
@@ -69,7 +87,7 @@ def _series_panels(case: Case) -> list[list[str]]:
 
 
 def _draw_plane(figure: Figure, axes: Axes, case: Case, shapes: list[Shape]) -> None:
-    """Point vortices in the last frame, coloured by their sign, and the paths of some."""
+    """Points in the last frame, vortices coloured by their sign, and the paths of some."""
     last = len(case.time) - 1
     for shape in shapes:
         x, y = shape.cells(last)[:, 0, :2].T
@@ -80,6 +98,8 @@ def _draw_plane(figure: Figure, axes: Axes, case: Case, shapes: list[Shape]) -> 
             speed = np.linalg.norm(shape.values["velocity"][last], axis=-1)
             dots = axes.scatter(x, y, c=speed, cmap="plasma", marker="s", **style)
             figure.colorbar(dots, ax=axes, label=f"speed at {shape.name} [m/s]", pad=0.02)
+        else:
+            axes.scatter(x, y, color=COLORS[3] if shape.moves else BODY_EDGE, **style)
         for group in paths(shape, 1):
             axes.plot(group[..., 0], group[..., 1], color="0.6", linewidth=0.6)
     axes.set(xlabel=AXIS_LABELS[0], ylabel=AXIS_LABELS[1], title=f"t = {case.time[last]:g} s")

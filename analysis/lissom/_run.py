@@ -5,6 +5,7 @@ import json
 import operator
 import os
 import re
+import warnings
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -27,9 +28,18 @@ class Stats(NamedTuple):
 def open_run(path: str | os.PathLike[str]) -> "Run":
     """Opens a run's folder, or its trajectory.vtkhdf or dataset.h5.
 
-    Raises RunError if the run is missing, unfinished or in a newer format.
+    Raises RunError if the run is missing, unfinished or in a newer format. Warns of a dataset
+    that is gaining cases, which opens as it was before.
     """
-    return Run(_data_file(Path(path).expanduser().resolve()))
+    file = _data_file(Path(path).expanduser().resolve())
+    run = Run(file)
+    if file.name == "dataset.h5" and (run.folder / "unfinished").is_dir():
+        warnings.warn(
+            f"the run in {run.folder} is unfinished, so its {len(run)} cases, splits and "
+            "statistics are those from before it was extended. `lissom status` shows how far it is",
+            stacklevel=2,
+        )
+    return run
 
 
 def _data_file(path: Path) -> Path:

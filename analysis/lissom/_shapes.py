@@ -35,7 +35,7 @@ class Shape:
 
     def cells(self, frame: int) -> Array:
         """[N, points of a cell, 3]"""
-        return np.stack([_at(p, frame) for p in self.points], axis=1).astype(float)
+        return in_space(np.stack([_at(p, frame) for p in self.points], axis=1))
 
     def groups(self, frame: int) -> Array | None:
         """[N] small whole numbers: a tracer's group, or 0 and 1 for a point vortex's sign."""
@@ -54,23 +54,35 @@ class Shape:
         return np.asarray(np.clip(sizes / (np.quantile(sizes, 0.75) or 1.0), 0.1, 1))
 
 
+def in_space(points: Array) -> Array:
+    """[..., 3] in double precision. Points of a plane get z = 0."""
+    return np.pad(points.astype(float), [(0, 0)] * (points.ndim - 1) + [(0, 3 - points.shape[-1])])
+
+
 def _at(values: Field | Array, frame: int) -> Array:
     return values[frame] if isinstance(values, Field) else values
 
 
 def shapes_of(case: Case, chosen: list[str] | None = None) -> list[Shape]:
     """The sets whose points were written out, or the chosen ones of them."""
+    groups = case._place.open().get("fields", {})
+    point_names = {
+        name: plain(group.attrs["points"]).split(",")
+        for name, group in groups.items()
+        if plain(group.attrs.get("cell")) in ("line", "vertex")
+    }
+    # A set of constants alone, such as walls.
+    for name, _, array in (path.partition("/") for path in case.constants):
+        if array == "position" and name not in groups:
+            point_names[name] = [array]
     shapes = []
-    for name, group in case._place.open().get("fields", {}).items():
-        if plain(group.attrs.get("cell")) not in ("line", "vertex"):
-            continue
+    for name, names in point_names.items():
         values: dict[str, Field | Array] = {
             path.partition("/")[2]: section[path]
             for section in (case.constants, case.fields)
             for path in section
             if path.startswith(f"{name}/")
         }
-        names = plain(group.attrs["points"]).split(",")
         if points := [values.pop(point) for point in names if point in values]:
             shapes.append(Shape(name, points, values))
     known = [shape.name for shape in shapes]
@@ -96,7 +108,9 @@ def surfaces(case: Case, frame: int) -> Array:
 
 
 def is_planar(case: Case) -> bool:
-    return "vortices/position" in case.fields
+    shapes = shapes_of(case)
+    is_flat = bool(shapes) and all(shape.points[0].shape[-1] == 2 for shape in shapes)
+    return is_flat or "vortices/position" in case.fields
 
 
 def side_axes(shape: Shape, last_frame: int) -> tuple[int, int]:
@@ -136,4 +150,4 @@ def paths(shape: Shape, across: int) -> list[Array]:
         chosen = [chain[[heights[chain].argmin(), heights[chain].argmax()]] for chain in chains]
     else:
         chosen = [np.linspace(0, len(cells) - 1, MOST_PATHS).astype(int)]
-    return [field[:, np.unique(numbers)] for numbers in chosen]
+    return [in_space(field[:, np.unique(numbers)]) for numbers in chosen]

@@ -170,3 +170,9 @@ def test_a_lost_or_damaged_file_is_named_and_the_rest_is_read(tmp_path):
         with pytest.raises(lissom.RunError, match=cause):
             read()
     assert run[4].status == "ok"
+
+
+def test_a_dataset_that_is_gaining_cases_opens_as_it_was_with_a_warning(tmp_path):
+    (write_campaign(tmp_path) / "unfinished").mkdir()
+    with pytest.warns(UserWarning, match="its 5 cases, splits and statistics are those from"):
+        assert len(lissom.open_run(tmp_path)) == 5

@@ -154,3 +154,10 @@ def test_bad_input_exits_2_with_its_cause(tmp_path, plot, run, picture, case, ca
     assert code == 2
     assert cause in errors
     assert not (tmp_path / "p.png").exists()
+
+
+def test_a_dataset_that_is_gaining_cases_is_drawn_with_a_warning(tmp_path, plot):
+    (write_campaign(tmp_path) / "unfinished").mkdir()
+    code, errors = plot(tmp_path, "-o", tmp_path / "p.png")
+    assert code == 0
+    assert errors.startswith(f"warning: the run in {tmp_path} is unfinished")
