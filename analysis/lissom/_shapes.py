@@ -65,16 +65,14 @@ def _at(values: Field | Array, frame: int) -> Array:
 
 def shapes_of(case: Case, chosen: list[str] | None = None) -> list[Shape]:
     """The sets whose points were written out, or the chosen ones of them."""
-    groups = case._place.open().get("fields", {})
+    root = case._place.open()
+    # A set without fields, such as walls, says among the constants how it is drawn.
     point_names = {
         name: plain(group.attrs["points"]).split(",")
-        for name, group in groups.items()
+        for section in ("fields", "constants")
+        for name, group in root.get(section, {}).items()
         if plain(group.attrs.get("cell")) in ("line", "vertex")
     }
-    # A set of constants alone, such as walls.
-    for name, _, array in (path.partition("/") for path in case.constants):
-        if array == "position" and name not in groups:
-            point_names[name] = [array]
     shapes = []
     for name, names in point_names.items():
         values: dict[str, Field | Array] = {

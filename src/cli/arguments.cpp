@@ -133,11 +133,11 @@ void add_commands(CLI::App& app, Arguments& a) {
   exporter.add_option("--format", a.format)
       ->required()
       ->check(CLI::IsMember(runner::export_formats()));
-  exporter
-      .add_option("-o,--output", a.output, "A file for vtkhdf, a folder for ply, either for csv")
+  exporter.add_option("-o,--output", a.output, "A file for vtkhdf, either for csv, else a folder")
       ->required()
       ->type_name("OUT");
   add_count(exporter, "--case", a.only_case, 0, runner::max_cases, "One case of a dataset");
+  exporter.add_flag("--pad", a.pad, "For gns, fill unequal trajectories up with idle particles");
 
   app.add_subcommand("info", "Show the version, build, libraries, CPU and GPUs");
 }

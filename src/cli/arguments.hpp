@@ -24,6 +24,9 @@ struct Arguments {
   std::optional<double> max_walltime_seconds;
   std::optional<Index> only_case;
 
+  /// Of `export`.
+  bool pad = false;
+
   /// Of `submit`.
   std::string site;
   std::optional<int> nodes;

@@ -7,7 +7,8 @@ namespace lissom::cli {
 
 ExitCode export_command(const Arguments& arguments, Kinds /*kinds*/) {
   runner::log_info("wrote " + runner::export_run({arguments.folder}, arguments.format,
-                                                 arguments.output, arguments.only_case));
+                                                 arguments.output, arguments.only_case,
+                                                 arguments.pad));
   return ExitCode::finished;
 }
 

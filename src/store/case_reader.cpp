@@ -30,8 +30,11 @@ CaseReader::CaseReader(const h5::Handle& file, const std::string& group)
       times_(h5::read<double>(h5::open(group_, "time"))),
       steps_(h5::read<Index>(h5::open(group_, "step"))) {
   for (const std::string& name : h5::members(group_, "fields")) sets_.push_back(describe_set(name));
-  // Lines come first, so that their cells keep their numbers with or without probes.
-  std::ranges::stable_sort(sets_, {}, &StoredSet::cell);
+  // Lines come first, so that their cells keep their numbers with or without probes; walls come
+  // last.
+  std::ranges::stable_sort(sets_, {}, [](const StoredSet& set) {
+    return std::pair(set.cell, set.name.ends_with("walls"));
+  });
   for (const std::string& name : h5::members(group_, "series")) {
     series_.push_back(describe("series", name, 1));
   }

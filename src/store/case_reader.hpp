@@ -39,6 +39,7 @@ class CaseReader {
  public:
   CaseReader(const h5::Handle& file, const std::string& group);
 
+  const h5::Handle& group() const { return group_; }
   const std::vector<double>& times() const { return times_; }
   const std::vector<Index>& steps() const { return steps_; }
   const std::vector<StoredSet>& sets() const { return sets_; }

@@ -87,8 +87,9 @@ def _write_case(group, arrays, failed):
     for path, values in arrays.items():
         if path != "step":
             put(group, path, values, "1")
-    for fields in group.get("fields", {}).values():
-        fields.attrs.update(cell="vertex", points="position")
+    for path in ("fields/particles", "fields/moving_walls", "constants/walls"):
+        if path in group:
+            group[path].attrs.update(cell="vertex", points="position")
 
 
 def without(arrays, path):

@@ -9,12 +9,21 @@ from programs import EXAMPLES, bits, dataset, files, lissom, results, toys, traj
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOPLY import vtkPLYReader
 
+from analysis.written_fluids import fluid, write_fluids
+
 RINGS = ["run", EXAMPLES / "ring_dataset.yaml", "rings=[{segments: 9}, {segments: 7}]"]
 RINGS += ["sweep.samples=2", "time.steps=20", "probes.points=[[1,2,3]]", "-o", "out"]
 
 
 def columns(rows, names, dtype):
     return np.array([[row[name] for name in names] for row in rows], dtype)
+
+
+def ply_points(path):
+    reader = vtkPLYReader()
+    reader.SetFileName(path)
+    reader.Update()
+    return vtk_to_numpy(reader.GetOutput().GetPoints().GetData())
 
 
 def test_csv_has_a_row_for_each_element_of_each_frame():
@@ -57,15 +66,45 @@ def test_ply_is_read_by_vtk():
     lissom(*RINGS, "--case", 1)
     lissom("export", "out", "--format", "ply", "-o", "frames")
     assert sorted(files("frames")) == [f"frame-00000{frame}.ply" for frame in range(3)]
-    reader = vtkPLYReader()
-    reader.SetFileName("frames/frame-000002.ply")
-    reader.Update()
-    points = vtk_to_numpy(reader.GetOutput().GetPoints().GetData())
+    points = ply_points("frames/frame-000002.ply")
     edges = np.frombuffer(Path("frames/frame-000002.ply").read_bytes()[-16 * 8 :], "<i4")
     with trajectory("out") as file:
         np.testing.assert_array_equal(points[edges[::2]], file["fields/segments/start"][2])
         np.testing.assert_array_equal(points[edges[1::2]], file["fields/segments/end"][2])
     assert points[32:].tolist() == [[1, 2, 3]]
+
+
+def test_csv_of_a_planar_fluid_has_its_walls_once():
+    cases = [fluid(seed, paddle=2) for seed in range(2)]
+    write_fluids(Path("out"), cases)
+    lissom("export", "out", "--format", "csv", "-o", "t/fluid.csv")
+    assert sorted(files("t")) == [
+        f"fluid{n}.csv" for n in ["", ".moving_walls", ".series", ".walls"]
+    ]
+    assert list(results("t", "fluid.walls.csv")[0]) == [
+        "case",
+        "element",
+        "position_x",
+        "position_y",
+    ]
+    for table, path in [("fluid", "fields/particles"), ("fluid.walls", "constants/walls")]:
+        np.testing.assert_array_equal(
+            columns(results("t", f"{table}.csv"), ["position_x", "position_y"], float),
+            np.reshape([case[f"{path}/position"] for case in cases], (-1, 2)),
+        )
+
+
+def test_ply_of_a_planar_fluid_lies_in_z_0_with_its_walls_apart():
+    case = fluid(paddle=2)
+    write_fluids(Path("out"), [case])
+    lissom("export", "out", "--format", "ply", "--case", 0, "-o", "frames")
+    moving = [case[f"fields/{name}/position"][7] for name in ("particles", "moving_walls")]
+    for name, points in [
+        ("frame-000007", np.concatenate(moving)),
+        ("walls", case["constants/walls/position"]),
+    ]:
+        expected = np.pad(points, [(0, 0), (0, 1)]).astype(np.float32)
+        np.testing.assert_array_equal(ply_points(f"frames/{name}.ply"), expected)
 
 
 def test_vtkhdf_is_the_whole_case():
@@ -82,6 +121,7 @@ def test_vtkhdf_is_the_whole_case():
         (["out", "--format", "ply", "--case", "4", "-o", "x"], "has no case 4; its last is 3"),
         (["out", "--format", "csv", "-o", "out/results.csv"], "belongs to the run"),
         (["out", "--format", "obj", "-o", "x"], "--format"),
+        (["out", "--format", "csv", "--pad", "-o", "x"], "no use for --pad"),
         (["nowhere", "--format", "csv", "-o", "x"], "does not exist"),
     ],
 )

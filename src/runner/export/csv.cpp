@@ -35,9 +35,7 @@ struct Table {
   File file;
 };
 
-std::string header_of(const Arrays& arrays, bool has_elements) {
-  std::vector<std::string> columns{"case", "frame", "step", "time"};
-  if (has_elements) columns.emplace_back("element");
+std::string header_of(std::vector<std::string> columns, const Arrays& arrays) {
   for (const store::StoredArray& array : arrays) {
     for (Index c = 0; c < array.components; ++c) columns.push_back(component_name(array, c));
   }
@@ -60,6 +58,19 @@ void add_row(std::string& text, const Arrays& arrays,
   text += '\n';
 }
 
+/// A row for each element of a frame, which begins with the cells `start`.
+std::string element_rows(const store::CaseReader& stored, const store::StoredSet& set,
+                         const Arrays& arrays, Index frame, const std::string& start) {
+  std::vector<std::vector<double>> values;
+  for (const store::StoredArray& array : arrays) values.push_back(stored.read(set, array, frame));
+  std::string text;
+  for (Index element = 0; element < set.count(frame); ++element) {
+    fmt::format_to(std::back_inserter(text), "{},{}", start, element);
+    add_row(text, arrays, values, element);
+  }
+  return text;
+}
+
 class Tables {
  public:
   Tables(fs::path out, bool to_file) : out_(std::move(out)), to_file_(to_file) {}
@@ -72,19 +83,10 @@ class Tables {
     const Index frames = std::ssize(stored.times());
     for (const store::StoredSet& set : stored.sets()) {
       const Arrays arrays = points_first(set);
-      const File& file = file_for(set.name, header_of(arrays, true), number);
-      for (Index frame = 0; frame < frames; ++frame) {
-        std::vector<std::vector<double>> values;
-        for (const store::StoredArray& array : arrays)
-          values.push_back(stored.read(set, array, frame));
-        const std::string start = frame_cells(frame);
-        std::string text;
-        for (Index element = 0; element < set.count(frame); ++element) {
-          fmt::format_to(std::back_inserter(text), "{},{}", start, element);
-          add_row(text, arrays, values, element);
-        }
-        file.write(text);
-      }
+      const File& file = file_for(
+          set.name, header_of({"case", "frame", "step", "time", "element"}, arrays), number);
+      for (Index frame = 0; frame < frames; ++frame)
+        file.write(element_rows(stored, set, arrays, frame, frame_cells(frame)));
     }
     std::vector<std::vector<double>> values;
     for (const store::StoredArray& series : stored.series()) values.push_back(stored.read(series));
@@ -93,7 +95,13 @@ class Tables {
       text += frame_cells(frame);
       add_row(text, stored.series(), values, frame);
     }
-    file_for("series", header_of(stored.series(), false), number).write(text);
+    file_for("series", header_of({"case", "frame", "step", "time"}, stored.series()), number)
+        .write(text);
+    for (const store::StoredSet& set : stored.still_sets()) {
+      const Arrays arrays = points_first(set);
+      file_for(set.name, header_of({"case", "element"}, arrays), number)
+          .write(element_rows(stored, set, arrays, 0, std::to_string(number)));
+    }
   }
 
   std::string publish() const {

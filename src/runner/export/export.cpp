@@ -16,6 +16,24 @@ namespace lissom::runner {
 namespace fs = std::filesystem;
 namespace {
 
+/// An export replaces earlier exports, but never a file of a run.
+void refuse_files_of_a_run(const fs::path& out) {
+  const fs::path target = fs::weakly_canonical(fs::absolute(out));
+  for (const fs::path& root : {target.parent_path(), target.parent_path().parent_path()}) {
+    const Folder run{root};
+    if (!fs::exists(run.manifest())) continue;
+    std::vector<fs::path> own = run.products();
+    own.insert(own.end(),
+               {run.manifest(), run.config(), run.log(), run.shards(), root / Folder::inputs_name});
+    if (std::ranges::count(own, target) + std::ranges::count(own, target.parent_path()) > 0) {
+      throw InputError(fmt::format("{} belongs to the run in {}; choose another -o", out.string(),
+                                   root.string()));
+    }
+  }
+}
+
+}  // namespace
+
 std::vector<StoredCase> find_cases(const Folder& folder, std::optional<Index> only_case) {
   const Manifest manifest = read_manifest(folder);
   std::vector<StoredCase> cases;
@@ -47,28 +65,14 @@ std::vector<StoredCase> find_cases(const Folder& folder, std::optional<Index> on
   return cases;
 }
 
-/// An export replaces earlier exports, but never a file of a run.
-void refuse_files_of_a_run(const fs::path& out) {
-  const fs::path target = fs::weakly_canonical(fs::absolute(out));
-  for (const fs::path& root : {target.parent_path(), target.parent_path().parent_path()}) {
-    const Folder run{root};
-    if (!fs::exists(run.manifest())) continue;
-    std::vector<fs::path> own = run.products();
-    own.insert(own.end(),
-               {run.manifest(), run.config(), run.log(), run.shards(), root / Folder::inputs_name});
-    if (std::ranges::count(own, target) + std::ranges::count(own, target.parent_path()) > 0) {
-      throw InputError(fmt::format("{} belongs to the run in {}; choose another -o", out.string(),
-                                   root.string()));
-    }
-  }
+std::vector<std::string> export_formats() {
+  return {"lagrangebench", "gns", "csv", "ply", "vtkhdf"};
 }
 
-}  // namespace
-
-std::vector<std::string> export_formats() { return {"csv", "ply", "vtkhdf"}; }
-
 std::string export_run(const Folder& folder, const std::string& format, const fs::path& out,
-                       std::optional<Index> only_case) {
+                       std::optional<Index> only_case, bool pad) {
+  if (pad && format != "gns" && format != "lagrangebench")
+    throw InputError(fmt::format("--format {} has no use for --pad", format));
   const std::vector<StoredCase> cases = find_cases(folder, only_case);
   refuse_files_of_a_run(out);
   if (fs::exists(folder.unfinished())) {
@@ -81,6 +85,10 @@ std::string export_run(const Folder& folder, const std::string& format, const fs
     throw InputError(fmt::format("{} is a {}; expected a {} for --format {}", out.string(),
                                  to_file ? "folder" : "file", to_file ? "file" : "folder", format));
   }
+  if (format == "lagrangebench")
+    return fmt::format("{} in {}", export_lagrangebench(folder, only_case, out), out.string());
+  if (format == "gns")
+    return fmt::format("{} in {}", export_gns(folder, only_case, out, pad), out.string());
   const bool several = !only_case && fs::exists(folder.dataset());
   if (format == "vtkhdf" && several) {
     throw InputError(

@@ -37,6 +37,9 @@ void add_set(formats::PlyMesh& mesh, const store::CaseReader& stored, const stor
     for (Index c = 0; c < points.components; ++c) {
       fill(mesh, std::string(1, "xyz"[c]), first + corner * count, points, values, c);
     }
+    // Readers ask for a z, so planar points lie in z = 0.
+    if (points.components == 2)
+      fill(mesh, "z", first + corner * count, points, std::vector<double>(values.size()), 0);
   }
   for (const store::StoredArray& array : set.arrays) {
     if (set.is_point(array)) continue;
@@ -51,15 +54,16 @@ void add_set(formats::PlyMesh& mesh, const store::CaseReader& stored, const stor
     mesh.edges.push_back({first + i, first + count + i});
 }
 
-formats::PlyMesh mesh_of(const store::CaseReader& stored, Index frame) {
+formats::PlyMesh mesh_of(const store::CaseReader& stored, const std::vector<store::StoredSet>& sets,
+                         Index frame, const std::string& comment) {
   formats::PlyMesh mesh;
-  mesh.comment = fmt::format("step {} time {}", stored.steps()[frame], stored.times()[frame]);
+  mesh.comment = comment;
   const auto vertices_of = [&](const store::StoredSet& set) {
     return set.is_drawable() ? set.count(frame) * std::ssize(set.points) : 0;
   };
-  for (const store::StoredSet& set : stored.sets()) mesh.vertices += vertices_of(set);
+  for (const store::StoredSet& set : sets) mesh.vertices += vertices_of(set);
   Index first = 0;
-  for (const store::StoredSet& set : stored.sets()) {
+  for (const store::StoredSet& set : sets) {
     if (set.is_drawable()) add_set(mesh, stored, set, frame, first);
     first += vertices_of(set);
   }
@@ -76,8 +80,14 @@ std::string export_ply(const std::vector<StoredCase>& cases, const fs::path& out
     const fs::path folder = by_case ? out / fmt::format("case-{:06}", number) : out;
     fs::create_directories(folder);
     for (Index frame = 0; frame < std::ssize(stored.times()); ++frame, ++files) {
+      const std::string when =
+          fmt::format("step {} time {}", stored.steps()[frame], stored.times()[frame]);
       write_file(folder / fmt::format("frame-{:06}.ply", frame),
-                 formats::ply_bytes(mesh_of(stored, frame)));
+                 formats::ply_bytes(mesh_of(stored, stored.sets(), frame, when)));
+    }
+    for (const store::StoredSet& set : stored.still_sets()) {
+      write_file(folder / (set.name + ".ply"),
+                 formats::ply_bytes(mesh_of(stored, {set}, 0, "at all times")));
     }
   });
   return fmt::format("{} in {}", counted(files, "frame"), out.string());

@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "runner/folder/layout.hpp"
 #include "store/case_reader.hpp"
 #include "store/published.hpp"
 
@@ -15,6 +17,9 @@ struct StoredCase {
   std::filesystem::path file;
   std::string group;
 };
+
+/// `only_case`, or else the cases of a finished run that did not fail, in order.
+std::vector<StoredCase> find_cases(const Folder& folder, std::optional<Index> only_case);
 
 /// Opens each file once.
 inline void for_each_case(const std::vector<StoredCase>& cases,
@@ -40,8 +45,17 @@ inline std::string component_name(const store::StoredArray& array, Index compone
 std::string export_csv(const std::vector<StoredCase>& cases, const std::filesystem::path& out,
                        bool to_file);
 
-/// A file for each frame in the folder `out`, or with `by_case` in a folder for each case there.
+/// A file for each frame and each still set: in the folder `out`, or with `by_case` in a folder
+/// for each case there.
 std::string export_ply(const std::vector<StoredCase>& cases, const std::filesystem::path& out,
                        bool by_case);
+
+/// A folder that LagrangeBench's H5Dataset reads.
+std::string export_lagrangebench(const Folder& run, std::optional<Index> only_case,
+                                 const std::filesystem::path& out);
+
+/// A folder that geoelements/gns reads. Without `pad`, a split's particle counts must be equal.
+std::string export_gns(const Folder& run, std::optional<Index> only_case,
+                       const std::filesystem::path& out, bool pad);
 
 }  // namespace lissom::runner
