@@ -1,4 +1,4 @@
-"""Frames of a particle fluid: discs of the particles' true size, coloured by speed."""
+"""Frames of a particle fluid: discs about a spacing across, coloured by speed."""
 
 import itertools
 from dataclasses import dataclass
@@ -157,10 +157,18 @@ class FluidPicture:
                 axes.add_collection(LineCollection(lines, colors="0.5", lw=0.7, zorder=order))
 
     def _label(self, axes: Axes, view: str, is_left: bool, is_bottom: bool) -> None:
-        if view == OBLIQUE:
+        constants = self._case.constants
+        if view != OBLIQUE:
+            right, up = (AXIS_LABELS["xyz".index(letter)] for letter in view)
+        elif "domain/min" not in constants:
+            right = up = "[m]"
+        else:
             axes.set_axis_off()
+            if is_left and is_bottom:
+                sizes = constants["domain/max"] - constants["domain/min"]
+                caption = f"tank: {' x '.join(f'{size:g}' for size in sizes)} m"
+                axes.text(0, 0, caption, color="0.35", transform=axes.transAxes)
             return
-        right, up = (AXIS_LABELS["xyz".index(letter)] for letter in view)
         axes.set(xlabel=right if is_bottom else "", ylabel=up if is_left else "")
         axes.tick_params(labelleft=is_left, labelbottom=is_bottom)
 

@@ -35,6 +35,7 @@ CELL_BUDGET = 40_000
 FLUID_FRAMES = 6
 MOST_SERIES = 3
 MOST_COMPONENTS = 8
+TELLING_SERIES = ["segments", "particles", "impulse", "wall_residual"]
 
 
 def draw(case: Case, title: str, sets: list[str] | None = None) -> Figure:
@@ -79,9 +80,8 @@ def _series_panels(case: Case) -> list[list[str]]:
     """The series that share each panel, the most telling first."""
     names = list(case.series)
     planes = [[n for n in names if n.startswith(kind)] for kind in ("circulation_", "crossing_")]
-    first = [
-        name for name in ("segments", "particles", "impulse", "wall_residual") if name in names
-    ]
+    telling = ["kinetic_energy", "density_error"] if is_fluid(case) else TELLING_SERIES
+    first = [name for name in telling if name in names]
     rest = [name for name in names if name not in first + planes[0] + planes[1]]
     return [panel for panel in planes if panel] + [[name] for name in first + rest]
 
@@ -214,7 +214,8 @@ def _draw_series(axes: Axes, case: Case, names: list[str]) -> None:
     values = np.hstack([case.series[name].reshape(len(time), -1) for name in names])
     values = values[:, :MOST_COMPONENTS]
     count = values.shape[1]
-    title, labels = names[0], list("xyz" if count == 3 else map(str, range(count)))
+    is_vector = count == 3 or (count == 2 and is_fluid(case))
+    title, labels = names[0], list("xyz" if is_vector else map(str, range(count)))
     if len(names) > 1:
         title, labels = title.partition("_")[0], [name.partition("_")[2] for name in names]
     for label, column in zip(labels, values.T, strict=False):
