@@ -18,11 +18,17 @@ base_python() {
   return 1
 }
 
-# environment NAME... prints the interpreter of an environment that holds the lists
+# environment [--as-listed] NAME... prints the interpreter of an environment that holds the lists
 # requirements/NAME.txt, and makes it first if need be. It is named after the content of the
-# lists, so a changed pin gives a new environment and leaves other clones theirs.
+# lists, so a changed pin gives a new environment and leaves other clones theirs. --as-listed
+# ignores what the packages say they need.
 environment() (
   set -euo pipefail
+  options=()
+  if [[ $1 == --as-listed ]]; then
+    options=(--no-deps --ignore-requires-python)
+    shift
+  fi
   python=$(base_python)
   lists=()
   for name in "$@"; do lists+=("$requirements_folder/$name.txt"); done
@@ -40,12 +46,19 @@ environment() (
       unset PYTHONPATH
       "$python" -m venv "$folder" >&2
       "$folder/bin/python" -m pip install --quiet --disable-pip-version-check --only-binary :all: \
-        "${lists[@]/#/--requirement=}" >&2
+        "${options[@]}" "${lists[@]/#/--requirement=}" >&2
       touch "$folder/complete"
     fi
   fi
   echo "$folder/bin/python"
 )
+
+# Prints a folder with LagrangeBench, for the PYTHONPATH of the environment that has PyTorch.
+lagrangebench_path() {
+  local python
+  python=$(environment --as-listed lagrangebench) || return
+  "$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
+}
 
 # VTK 9.3.1 has Linux wheels for x86-64 alone, up to Python 3.12.
 old_vtk_has_wheel() {
