@@ -79,7 +79,7 @@ class FluidPicture:
             self._rows * len(self._views),
             columns,
             squeeze=False,
-            height_ratios=np.repeat(self._aspects, self._rows),
+            height_ratios=np.repeat(self._aspects, self._rows).tolist(),
         )
         by_view = grid.reshape(len(self._views), -1)
         for panels, view, (low, high) in zip(by_view, self._views, self._limits, strict=True):
@@ -128,7 +128,7 @@ class FluidPicture:
         colors = np.array(scale.to_rgba(dots.speed))[:, :3]
         colors = np.where(np.isnan(dots.grey)[:, None], colors, dots.grey[:, None])
         nearest_last = np.argsort(seen[:, 2], kind="stable")
-        # In space, each particle is a dark disc with a lit one on it, so that a surface shows relief.
+        # In space, a particle is a dark disc with a lit one on it, so that surfaces show relief.
         layers = [(1.0, 0.0, 1.0)] if self._is_flat else [(1.35, 0.0, 0.72), (1.0, 0.12, 1.0)]
         sizes, shifts, lights = np.array(layers).T
         centers = seen[nearest_last, None, :2] + self._spacing * np.outer(shifts, [-0.6, 1])
