@@ -110,7 +110,7 @@ class Searcher {
     }
     for (Index k = 0; k < count; k += width) {
       const Quad<Real>* const from = places + row.first + k;
-      const Quad<P> quads = gather_quads<Real>([&](int lane) { return from + lane; });
+      const Quad<P>& quads = gather_quads<Real>([&](int lane) { return from + lane; });
       quads.v.x.store(&x_[count_ + k]);
       quads.v.y.store(&y_[count_ + k]);
       quads.v.z.store(&z_[count_ + k]);
@@ -123,7 +123,7 @@ class Searcher {
 
   /// Lists the candidates within the radius, and returns their number.
   Index test(const Search<Real, Host>& search, Slot slot, std::vector<std::uint32_t>& list) {
-    const Vec3<P> mine = vec_cast<P>(search.slots.places[slot].v);
+    const Vec3<P>& mine = vec_cast<P>(search.slots.places[slot].v);
     const Real radius2 = search.radius2;
     const Real* const x = x_.data();
     const Real* const y = y_.data();
@@ -134,7 +134,7 @@ class Searcher {
     for (Index k = 0; k < count; k += run) {
       unsigned near = 0;
       for (Index j = 0; j < run; j += width) {
-        const Vec3<P> d =
+        const Vec3<P>& d =
             mine - Vec3<P>{P::load(x + k + j), P::load(y + k + j), P::load(z + k + j)};
         near |= lanes_below(dot(d, d), radius2) << j;
       }

@@ -35,7 +35,7 @@ template <class Law, class Real>
     for (Index lane = 0; lane < P::width; ++lane) {
       own[lane] = slots[std::min(lane, slots.size() - 1)] * (sizeof(Quad<Real>) / 8);
     }
-    const Site<P> mine = sites(own.data());
+    const Site<P>& mine = sites(own.data());
     typename Law::template Sums<P> sums;
     const std::uint32_t* const end = chunk.entries.data() + chunk.starts[pack + 1];
     for (const auto* next = chunk.entries.data() + chunk.starts[pack]; next != end;

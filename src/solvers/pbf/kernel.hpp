@@ -40,11 +40,11 @@ struct Kernel {
 
   template <class T>
   HOST_DEVICE Pair<T> pair(const Vec3<T>& mine, const Vec3<T>& other) const {
-    const Vec3<T> offset = mine - other;
-    const T distance2 = dot_plus(offset, offset, T(least2));
-    const T distance = sqrt(distance2);
-    const T t = larger(T(0), fma(distance2, T(fall2), T(1)));
-    const T u = larger(T(0), fma(distance, T(fall), T(1)));
+    const Vec3<T>& offset = mine - other;
+    const T& distance2 = dot_plus(offset, offset, T(least2));
+    const T& distance = sqrt(distance2);
+    const T& t = larger(T(0), fma(distance2, T(fall2), T(1)));
+    const T& u = larger(T(0), fma(distance, T(fall), T(1)));
     return {offset, distance2, t * t * t, u * u, u * u / distance};
   }
 

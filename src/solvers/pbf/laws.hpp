@@ -6,7 +6,8 @@
 //   add(sums, mine, other)      one neighbour; one beyond the kernel's radius changes nothing
 //   result(sums, mine)          what the particle stores
 //
-// T is a scalar on a card and a pack of particles on the CPU.
+// T is a scalar on a card and a pack of particles on the CPU. Local values are references to
+// temporaries: GCC 12 keeps a const struct of packs in memory, which makes a sum several times slower.
 
 #include "math/quad.hpp"
 #include "solvers/pbf/box.hpp"
@@ -36,7 +37,7 @@ struct Measure {
 
   template <class T>
   HOST_DEVICE void add(Sums<T>& sums, const Site<T>& mine, const Site<T>& other) const {
-    const Pair<T> pair = kernel.pair(mine.place.v, other.place.v);
+    const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
     sums.weight = sums.weight + pair.weight;
     sums.nearest2 = smaller(
         sums.nearest2, fma(T(1) - other.place.w, T(Real(far_away * far_away)), pair.distance2));
@@ -68,7 +69,7 @@ struct Multiplier {
 
   template <class T>
   HOST_DEVICE void add(Sums<T>& sums, const Site<T>& mine, const Site<T>& other) const {
-    const Pair<T> pair = kernel.pair(mine.place.v, other.place.v);
+    const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
     sums.weight = sums.weight + pair.weight;
     sums.slope2 = fma(pair.slope, pair.slope, sums.slope2);
     sums.own = fma(pair.push, pair.offset, sums.own);
@@ -96,9 +97,9 @@ struct Correction {
 
   template <class T>
   HOST_DEVICE void add(Sums<T>& shift, const Site<T>& mine, const Site<T>& other) const {
-    const Pair<T> pair = kernel.pair(mine.place.v, other.place.v);
-    const T weight2 = pair.weight * pair.weight;
-    const T pressure = fma(T(repulsion), weight2 * weight2, mine.place.w + other.place.w);
+    const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
+    const T& weight2 = pair.weight * pair.weight;
+    const T& pressure = fma(T(repulsion), weight2 * weight2, mine.place.w + other.place.w);
     shift = fma(pressure * pair.push, pair.offset, shift);
   }
 
@@ -123,7 +124,7 @@ struct Smoothing {
 
   template <class T>
   HOST_DEVICE void add(Sums<T>& sums, const Site<T>& mine, const Site<T>& other) const {
-    const Pair<T> pair = kernel.pair(mine.place.v, other.place.v);
+    const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
     sums.pull = fma(pair.weight * other.value.w, other.value.v - mine.value.v, sums.pull);
     sums.nearest2 = smaller(sums.nearest2, pair.distance2);
   }
@@ -146,7 +147,7 @@ struct Curl {
 
   template <class T>
   HOST_DEVICE void add(Sums<T>& sum, const Site<T>& mine, const Site<T>& other) const {
-    const Pair<T> pair = kernel.pair(mine.place.v, other.place.v);
+    const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
     sum = fma(pair.push * other.place.w, cross(pair.offset, mine.value.v - other.value.v), sum);
   }
 
@@ -173,7 +174,7 @@ struct Confinement {
 
   template <class T>
   HOST_DEVICE void add(Sums<T>& sum, const Site<T>& mine, const Site<T>& other) const {
-    const Pair<T> pair = kernel.pair(mine.place.v, other.place.v);
+    const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
     sum = fma(pair.push * other.place.w * (mine.value.w - other.value.w), pair.offset, sum);
   }
 
