@@ -19,6 +19,7 @@ constexpr std::array solvers{
     check_vortex,
     check_vortex_scenes,
     check_vortex_models,
+    check_pbf,
 };
 
 void run() {

@@ -74,5 +74,6 @@ class Suite {
 // One for each solver, listed in main.cpp.
 void check_vortex(Suite& suite);
 void check_vortex_scenes(Suite& suite);
+void check_pbf(Suite& suite);
 
 }  // namespace lissom::selftest

@@ -1,0 +1,133 @@
+// No result may depend on SIMD lanes, threads, ranks, device, frames or the order of the particles.
+
+#include <gtest/gtest.h>
+
+
+#include "cuda_emulation/emulation.hpp"
+#include "cuda_emulation/setting.hpp"
+#include "geometry/primitives.hpp"
+#include "solvers/pbf/scenes.hpp"
+#include "support/thread_ranks.hpp"
+
+namespace lissom::pbf {
+namespace {
+
+constexpr int steps = 12;
+constexpr double dt = 0.015;
+constexpr Processor card{DeviceKind::cuda, 1};
+
+/// With everything switched on: a periodic tank or a moving one, a still mesh and a moving box.
+Scene busy_scene(int dimensions, bool periodic) {
+  Scene scene = open_space(dimensions);
+  scene.forces = {.gravity = {1, -9.81, 0}, .central = 1, .center = {}, .softening = d, .drag = 0.1};
+  scene.projection.iterations = 1;
+  scene.projection.tolerance = 0.01;
+  scene.projection.max_iterations = 3;
+  scene.vorticity = 2;
+  scene.wall_viscosity = 0.2;
+  scene.tank = Tank{{{}, flat(scene, {2.03, 1.2, 0.5})}, {periodic, false, periodic}, {}};
+  if (!periodic) scene.tank->motion = {.pivot = {1, 0, 0}, .velocity = {0.3, 0, 0}, .rate = 0.2};
+  const geometry::Shape ball = geometry::icosphere({flat(scene, {0.6, 0.3, 0.25}), 0.2}, 1);
+  scene.obstacles.push_back({geometry::distance_field(ball, dimensions, d / 2, 4 * d), {}});
+  const geometry::Box paddle{flat(scene, {1.9, 0.2, 0.25}), {0.2, 0.4, 0.3}};
+  scene.obstacles.push_back({geometry::distance_field(paddle, dimensions, d, d),
+                             {.pivot = paddle.center, .velocity = {2, 0, 0}, .rate = 3}});
+  return scene;
+}
+
+template <class Real>
+std::vector<Particle<Real>> busy_particles(const Scene& scene) {
+  Source source = block(scene, {}, {2, 0.8, 0.5}, 0.2);
+  source.velocity = flat(scene, {1.5, 0, 1});
+  return particles_of<Real>(source, scene);
+}
+
+template <class Real>
+bool same_bits(const std::vector<Particle<Real>>& a, const std::vector<Particle<Real>>& b) {
+  return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
+}
+
+/// `check(scene, start, end)`, where `end` is what one rank and thread make of `start`.
+template <class Real, class Check>
+void for_busy_scenes(const Check& check) {
+  for (const int dimensions : {2, 3}) {
+    for (const bool periodic : {false, true}) {
+      SCOPED_TRACE(testing::Message() << dimensions << "D, periodic " << periodic);
+      const Scene scene = busy_scene(dimensions, periodic);
+      const auto start = busy_particles<Real>(scene);
+      check(scene, start, Trial<Real>(scene, start).advance(steps, dt).particles());
+    }
+  }
+}
+
+template <class Real>
+class FluidBits : public testing::Test {};
+using Precisions = testing::Types<float, double>;
+TYPED_TEST_SUITE(FluidBits, Precisions);
+
+TYPED_TEST(FluidBits, ThreadsOrderAndFrames) {
+  for_busy_scenes<TypeParam>([](const Scene& scene, auto start, const auto& end) {
+    std::ranges::reverse(start);
+    Trial<TypeParam> trial(scene, start, {DeviceKind::cpu, 2});
+    for (int step = 0; step < steps; ++step) trial.advance(1, dt)->measure((step + 1) * dt);
+    EXPECT_TRUE(same_bits(trial.particles(), end));
+  });
+}
+
+TYPED_TEST(FluidBits, Ranks) {
+  for_busy_scenes<TypeParam>([](const Scene& scene, const auto& start, const auto& end) {
+    for (const int count : {2, 3, 13}) {
+      run_on_thread_ranks(count, [&](Communicator& ranks) {
+        Trial<TypeParam> trial(scene, start, {}, &ranks);
+        EXPECT_TRUE(same_bits(trial.advance(steps, dt).particles(), end)) << count;
+      });
+    }
+  });
+}
+
+TYPED_TEST(FluidBits, EmulatedCard) {
+  for_busy_scenes<TypeParam>([](const Scene& scene, const auto& start, const auto& end) {
+    for (const char* order : {"forward", "reverse"}) {
+      const emulation::Setting setting("LISSOM_EMULATED_ORDER", order);
+      EXPECT_TRUE(same_bits(Trial<TypeParam>(scene, start, card).advance(steps, dt).particles(), end));
+    }
+    run_on_thread_ranks(3, [&](Communicator& ranks) {
+      Trial<TypeParam> trial(scene, start, ranks.rank() == 1 ? card : Processor{}, &ranks);
+      EXPECT_TRUE(same_bits(trial.advance(steps, dt).particles(), end));
+    });
+  });
+}
+
+TEST(FluidOnACard, AStepCopiesNoParticles) {
+  const Scene scene = busy_scene(3, true);
+  Trial<float> trial(scene, busy_particles<float>(scene), card);
+  emulation::take_activity();
+  trial.advance(1, dt)->first_lost();
+  const emulation::Activity activity = emulation::take_activity();
+  EXPECT_GT(activity.launches, 10);
+  EXPECT_LT(activity.downloaded_bytes, 128);  // Counts and sums.
+  EXPECT_LT(activity.uploaded_bytes, 1024);   // Three poses.
+}
+
+TEST(FluidOnRanks, CutsFollowTheFluid) {
+  const Scene scene = open_space(2);
+  Source source = block(scene, {}, {4, 4, 0}, 0.05);
+  source.velocity = {20, 7, 0};  // It crosses its own width in 10 steps.
+  const auto all = particles_of<float>(source, scene);
+  run_on_thread_ranks(5, [&](Communicator& ranks) {
+    Trial<float> trial(scene, all, {}, &ranks);
+    EXPECT_NEAR(static_cast<double>(trial.advance(31, 0.02)->particles().size()), 320, 4);
+  });
+}
+
+TEST(FluidOnRanks, MoreRanksThanParticles) {
+  const Scene scene = open_space(3);
+  const auto all = particles_of<double>(block(scene, {}, {0.2, 0.1, 0.1}, 0.3), scene);
+  const auto end = Trial<double>(scene, all).advance(3, dt).particles();
+  run_on_thread_ranks(5, [&](Communicator& ranks) {
+    EXPECT_TRUE(same_bits(Trial<double>(scene, all, {}, &ranks).advance(3, dt).particles(), end));
+  });
+}
+
+}  // namespace
+}  // namespace lissom::pbf
