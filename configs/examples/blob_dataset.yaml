@@ -6,6 +6,7 @@ output:
   every: 1
   fields: [particles/position, particles/velocity, particles/predicted]
 spacing: 0.1
+kernel: poly6_spiky
 iterations: 10
 artificial_pressure: {k: 0.01}
 viscosity: 0.1

@@ -70,9 +70,10 @@ def fronts(file, quantile):
     return np.interp(TIMES, file["time"][:] * np.sqrt(2 * G / 0.2), front / 0.2)
 
 
+@pytest.mark.parametrize("kernel", ["cubic", "poly6_spiky"])
 @pytest.mark.parametrize("pressure", ["artificial_pressure.k=0", "artificial_pressure=null"])
-def test_the_dam_break_follows_the_experiment_and_another_solver(pressure):
-    with run(DAM, pressure) as file:
+def test_the_dam_break_follows_the_experiment_and_another_solver(kernel, pressure):
+    with run(DAM, f"kernel={kernel}", pressure) as file:
         assert file["fields/particles/position"].shape == (36, 800, 2)
         ahead = fronts(file, 0.995) / EXPERIMENT - 1
         assert ahead.min() > -0.05
@@ -100,12 +101,21 @@ def test_a_tank_at_rest_stays_at_rest(scene, depth):
     with run(DAM, *scene, *settings) as file:
         x = file["fields/particles/position"][:]
         v = file["fields/particles/velocity"][:]
-        # Nothing even comes near a wall.
-        assert x.min() > 0.003
-        assert (file["constants/domain/max"][:] - x).min() > 0.003
-        assert np.sqrt(np.mean(np.sum(v**2, axis=2), axis=1)).max() < 0.01 * np.sqrt(G * depth)
-        assert np.abs(x[:, :, -1].mean(axis=1) / (depth / 2) - 1).max() < 0.02
-        assert x[:, :, -1].max() < depth + 0.005
+        size = file["constants/domain/max"][:]
+        energy = file["series/kinetic_energy"][:] + file["series/potential_energy"][:]
+        settled = file["time"][:] >= 2
+    # The clamp to the walls is never needed.
+    assert x.min() > 0
+    assert (size - x).min() > 0
+    # The lattice first rearranges into a closer packing, and nothing feeds the motion after that.
+    speed = np.sqrt(np.mean(np.sum(v**2, axis=2), axis=1)) / np.sqrt(G * depth)
+    assert speed[settled].max() < 0.01
+    assert speed[-1] < 0.001
+    assert energy[1:].max() < energy[0]
+    # Fluid starts half a spacing from the walls, so the level can fall by no more than that makes.
+    lowest = (depth / 2) / np.prod(1 + 0.01 / size[:-1]) - 0.005
+    assert lowest < x[-1, :, -1].mean() < depth / 2
+    assert np.ptp(x[settled, :, -1].mean(axis=1)) < 0.001 * depth
 
 
 def test_a_shaken_tank_sloshes_at_the_period_of_linear_theory():
@@ -223,8 +233,8 @@ def test_predicted_positions_and_densities_are_stored_on_request():
     assert np.abs(predicted - x).max() > 1e-6
 
     def kernel_sum(points, others):
-        q2 = np.sum((points[:, None] - others) ** 2, axis=2) / 0.025**2
-        return np.sum(np.maximum(1 - q2, 0) ** 3, axis=1)
+        q = np.linalg.norm(points[:, None] - others, axis=2) / 0.02
+        return np.sum(np.where(q < 0.5, 1 - 6 * q**2 + 6 * q**3, 2 * np.maximum(1 - q, 0) ** 3), 1)
 
     rest = kernel_sum(x[0, 410:411], x[0])
     expected = kernel_sum(x[-1], np.concatenate([x[-1], walls])) / rest

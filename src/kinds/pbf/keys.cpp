@@ -27,11 +27,12 @@ Key source(std::string name, std::string about, Keys own) {
 Keys solver_keys() {
   return {
       real("spacing", "m", "Between particles at rest.").at_least(1e-9).at_most(1e9),
-      real("kernel_radius", "spacings", "Otherwise 2.5 in 2D and 2 in 3D.")
+      real("kernel_radius", "spacings", "Otherwise 2; for poly6_spiky in 2D, 2.5.")
           .at_least(1.5)
           .at_most(4)
           .optional(),
-      real("density", "kg/m^3", "At rest. It scales energy and momentum, and not the motion.")
+      choice("kernel", {"cubic", "poly6_spiky"}, "Of the density and its gradient. poly6_spiky is the pair of Macklin and Mueller, under which deep fluid never comes to rest.").or_default("cubic"),
+real("density", "kg/m^3", "At rest. It scales energy and momentum, and not the motion.")
           .above(0)
           .or_default("1000"),
       integer("iterations",

@@ -94,13 +94,11 @@ void outline_accuracy(const config::Value& config, const Scales& scales, PbfCase
                     reach));
   }
 
-  // Fitted to the largest eigenvalue of the iteration on a lattice, in docs/pbf.md.
   const double spacings = scene.radius / scene.spacing;
-  const double eigenvalue = scene.dimensions == 2 ? std::max(2.4, spacings * spacings / 3)
-                                                  : std::max(2.8, 0.235 * std::pow(spacings, 3));
+  const double eigenvalue = largest_eigenvalue(scene.dimensions, spacings, scene.kernel);
   if (scene.projection.relaxation * eigenvalue > 2) {
     outline.warnings.push_back(fmt::format(
-        "relaxation is {:g}, above the stability limit of about {:.2g} for a kernel radius of {:g} "
+        "relaxation is {:g}, above the stability limit of {:.2g} for a kernel radius of {:g} "
         "spacings",
         scene.projection.relaxation, 2 / eigenvalue, spacings));
   }

@@ -26,35 +26,38 @@ struct Site {
 template <class Real>
 struct Measure {
   Kernel<Real> kernel;
-  /// 1 / LatticeSums::weight
-  Real per_weight = 0;
+  /// 1 / LatticeSums::density
+  Real per_density = 0;
+  /// LatticeSums::own
+  Real own = 0;
 
   template <class T>
   struct Sums {
-    T weight{1};
+    T density{0};
     T nearest2{Real(far_away * far_away)};
   };
 
   template <class T>
   HOST_DEVICE void add(Sums<T>& sums, const Site<T>& mine, const Site<T>& other) const {
     const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
-    sums.weight = sums.weight + pair.weight;
+    sums.density = sums.density + pair.density;
     sums.nearest2 = smaller(
         sums.nearest2, fma(T(1) - other.place.w, T(Real(far_away * far_away)), pair.distance2));
   }
 
   template <class T>
   HOST_DEVICE Quad<T> result(const Sums<T>& sums, const Site<T>& /*mine*/) const {
-    return {{sums.weight * T(per_weight), T(0), T(0)}, sums.nearest2};
+    return {{(sums.density + T(own)) * T(per_density), T(0), T(0)}, sums.nearest2};
   }
 };
 
 /// Gives the position, and the multiplier of the density constraint as the pure number
-/// mu = -lambda (V spiky_slope)^2.
+/// mu = -lambda steepness^2.
 template <class Real>
 struct Multiplier {
-  Kernel<Real> kernel;
-  Real per_weight = 0;
+ Kernel<Real> kernel;
+ Real per_density = 0;
+ Real own = 0;
   /// The constraint is clamped from below: 0, or -1 where it may pull.
   Real least_constraint = 0;
   /// epsilon * LatticeSums::slope2
@@ -62,23 +65,23 @@ struct Multiplier {
 
   template <class T>
   struct Sums {
-    T weight{1};
+    T density{0};
     T slope2{0};
-    Vec3<T> own;
+    Vec3<T> gradient;
   };
 
   template <class T>
   HOST_DEVICE void add(Sums<T>& sums, const Site<T>& mine, const Site<T>& other) const {
     const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
-    sums.weight = sums.weight + pair.weight;
+    sums.density = sums.density + pair.density;
     sums.slope2 = fma(pair.slope, pair.slope, sums.slope2);
-    sums.own = fma(pair.push, pair.offset, sums.own);
+    sums.gradient = fma(pair.push(), pair.offset, sums.gradient);
   }
 
   template <class T>
   HOST_DEVICE Quad<T> result(const Sums<T>& sums, const Site<T>& mine) const {
-    const T constraint = larger(T(least_constraint), fms(sums.weight, T(per_weight), T(1)));
-    return {mine.place.v, constraint / dot_plus(sums.own, sums.own, sums.slope2 + T(softness))};
+    const T constraint = larger(T(least_constraint), fms(sums.density + T(own), T(per_density), T(1)));
+    return {mine.place.v, constraint / dot_plus(sums.gradient, sums.gradient, sums.slope2 + T(softness))};
   }
 };
 
@@ -86,9 +89,10 @@ struct Multiplier {
 template <class Real>
 struct Correction {
   Kernel<Real> kernel;
-  /// The artificial pressure, in the units of mu, is repulsion * weight^4.
+  /// The artificial pressure, in the units of mu, is repulsion * poly6^4. It pushes along Spiky,
+/// whose slope does not vanish for close pairs.
   Real repulsion = 0;
-  /// omega / (V spiky_slope) [m]
+  /// omega / LatticeSums::steepness [m]
   Real stride = 0;
   Box<Real> tank;
 
@@ -98,9 +102,9 @@ struct Correction {
   template <class T>
   HOST_DEVICE void add(Sums<T>& shift, const Site<T>& mine, const Site<T>& other) const {
     const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
-    const T& weight2 = pair.weight * pair.weight;
-    const T& pressure = fma(T(repulsion), weight2 * weight2, mine.place.w + other.place.w);
-    shift = fma(pressure * pair.push, pair.offset, shift);
+    const T& square = pair.poly6 * pair.poly6;
+    const T& push = fma(T(repulsion) * pair.spiky_slope, square * square, (mine.place.w + other.place.w) * pair.slope);
+    shift = fma(push / pair.distance, pair.offset, shift);
   }
 
   template <class T>
@@ -114,7 +118,8 @@ struct Correction {
 template <class Real>
 struct Smoothing {
   Kernel<Real> kernel;
-  Real per_weight = 0;
+  /// 1 / LatticeSums::poly6
+  Real per_poly6 = 0;
 
   template <class T>
   struct Sums {
@@ -125,13 +130,13 @@ struct Smoothing {
   template <class T>
   HOST_DEVICE void add(Sums<T>& sums, const Site<T>& mine, const Site<T>& other) const {
     const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
-    sums.pull = fma(pair.weight * other.value.w, other.value.v - mine.value.v, sums.pull);
+    sums.pull = fma(pair.poly6 * other.value.w, other.value.v - mine.value.v, sums.pull);
     sums.nearest2 = smaller(sums.nearest2, pair.distance2);
   }
 
   template <class T>
   HOST_DEVICE Quad<T> result(const Sums<T>& sums, const Site<T>& mine) const {
-    return {fma(T(per_weight), sums.pull, mine.value.v), sums.nearest2};
+    return {fma(T(per_poly6), sums.pull, mine.value.v), sums.nearest2};
   }
 };
 
@@ -148,7 +153,7 @@ struct Curl {
   template <class T>
   HOST_DEVICE void add(Sums<T>& sum, const Site<T>& mine, const Site<T>& other) const {
     const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
-    sum = fma(pair.push * other.place.w, cross(pair.offset, mine.value.v - other.value.v), sum);
+    sum = fma(pair.push() * other.place.w, cross(pair.offset, mine.value.v - other.value.v), sum);
   }
 
   template <class T>
@@ -175,7 +180,7 @@ struct Confinement {
   template <class T>
   HOST_DEVICE void add(Sums<T>& sum, const Site<T>& mine, const Site<T>& other) const {
     const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
-    sum = fma(pair.push * other.place.w * (mine.value.w - other.value.w), pair.offset, sum);
+    sum = fma(pair.push() * other.place.w * (mine.value.w - other.value.w), pair.offset, sum);
   }
 
   template <class T>

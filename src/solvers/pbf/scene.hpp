@@ -9,6 +9,7 @@
 #include "geometry/distance.hpp"
 #include "geometry/motion.hpp"
 #include "solvers/pbf/box.hpp"
+#include "solvers/pbf/kernel.hpp"
 
 namespace lissom::pbf {
 
@@ -60,6 +61,7 @@ struct Scene {
   double spacing = 1;
   /// Of the kernel.
   double radius = 2;
+  KernelKind kernel = KernelKind::cubic;
   Projection projection;
   /// XSPH coefficients: among the fluid, and between it and solids.
   double viscosity = 0;

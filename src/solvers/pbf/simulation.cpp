@@ -20,6 +20,13 @@ Cells cells_of(const Scene& scene) {
   return {scene.origin, search_radii * scene.radius * (1 + 1e-5), scene.dimensions == 2 ? 3 : 9};
 }
 
+/// Correction::repulsion for k = 1. It moves particles alike under either kind of kernel.
+double repulsion_of(const Scene& scene, const LatticeSums& lattice) {
+  constexpr double poly6 = 0.99 * 0.99 * 0.99;  // At a tenth of the radius.
+  const LatticeSums spiky = lattice_sums(scene.dimensions, scene.spacing, scene.radius, KernelKind::poly6_spiky);
+  return lattice.steepness / (spiky.steepness * spiky.slope2 * poly6 * poly6 * poly6 * poly6);
+}
+
 template <class Real>
 Forces<Real> forces_cast(const Forces<double>& forces) {
   return {vec_cast<Real>(forces.gravity), static_cast<Real>(forces.central),
@@ -37,10 +44,11 @@ class Fluid final : public Simulation<Real> {
         scene_(scene),
         ranks_(ranks),
         counters_(counters),
-        kernel_(scene.radius),
-        lattice_(lattice_sums(scene.dimensions, scene.spacing, scene.radius)),
-        per_weight_(real(1 / lattice_.weight)),
-        cells_(cells_of(scene)),
+        kernel_(scene.radius, scene.kernel),
+        lattice_(lattice_sums(scene.dimensions, scene.spacing, scene.radius, scene.kernel)),
+        per_density_(real(1 / lattice_.density)),
+        repulsion_(repulsion_of(scene, lattice_)),
+cells_(cells_of(scene)),
         solids_(space, scene, cells_, slots_),
         domain_(space, ranks, counters, cells_, period_cast<Real>(scene.period()), slots_) {}
 
@@ -132,7 +140,7 @@ class Fluid final : public Simulation<Real> {
 
   void measure_into(Quads results) {
     const Quads places = slots_.spans().places;
-    for_pairs("pbf.measure", Measure<Real>{kernel_, per_weight_}, places, places, results);
+    for_pairs("pbf.measure", Measure<Real>{kernel_, per_density_, real(lattice_.own)}, places, places, results);
   }
 
   bool meets_tolerance() {
@@ -161,16 +169,14 @@ class Fluid final : public Simulation<Real> {
   void iterate(double k) {
     const Projection& projection = scene_.projection;
     const SlotSpans<Real, Space> slots = slots_.spans();
-    const Multiplier<Real> multiplier{kernel_, per_weight_, real(projection.cohesion ? -1 : 0),
+    const Multiplier<Real> multiplier{kernel_, per_density_, real(lattice_.own), real(projection.cohesion ? -1 : 0),
                                       real(projection.softness * lattice_.slope2)};
     for_pairs("pbf.density", multiplier, slots.places, slots.places, slots.multipliers);
     domain_.refresh_positions(slots.multipliers);
 
-    constexpr double weight = 0.99 * 0.99 * 0.99;  // At a tenth of the radius.
-    const double volume = 1 / (poly6_peak(scene_.dimensions, scene_.radius) * lattice_.weight);
     const Correction<Real> correction{
-        kernel_, real(k / (lattice_.slope2 * weight * weight * weight * weight)),
-        real(projection.relaxation / (volume * spiky_slope(scene_.dimensions, scene_.radius))),
+        kernel_, real(k * repulsion_),
+        real(projection.relaxation / lattice_.steepness),
         solids_.has_contact() ? Box<Real>{} : box_cast<Real>(scene_.walls())};
     for_pairs("pbf.correct", correction, slots.multipliers, slots.multipliers, slots.places);
     if (solids_.has_contact()) {
@@ -186,7 +192,7 @@ class Fluid final : public Simulation<Real> {
                   DeriveVelocity<Real, Space>{domain_.particles(), domain_.owned(), slots,
                                               real(1 / dt), real(scene_.viscosity)});
     domain_.refresh_values(slots.velocities);
-    for_pairs("pbf.viscosity", Smoothing<Real>{kernel_, per_weight_}, slots.places,
+    for_pairs("pbf.viscosity", Smoothing<Real>{kernel_, real(1 / lattice_.poly6)}, slots.places,
               slots.velocities, slots.multipliers);
     for_particles(
         "pbf.commit",
@@ -213,7 +219,8 @@ class Fluid final : public Simulation<Real> {
   Counters& counters_;
   Kernel<Real> kernel_;
   LatticeSums lattice_;
-  Real per_weight_;
+  Real per_density_;
+double repulsion_;
   Cells cells_;
   /// Of all ranks.
   Index total_ = 0;

@@ -112,10 +112,10 @@ TEST_P(FluidPhysics, ConfinementIsTheCrossProductOfItsTwoFields) {
   // acceleration, strength d N x vorticity, is -2 a y strength d along x.
   Scene scene = open_space(GetParam());
   scene.viscosity = 0;
-  scene.projection.k = 0;
+  scene.projection.relaxation = 0;  // Shear compresses a lattice a little.
   scene.vorticity = 5;
   constexpr double a = 0.7;
-  constexpr double dt = 1e-5;  // Rounded positions add 1e-16 / dt^2.
+  constexpr double dt = 1e-5;
   Particles particles = particles_of<double>(block(scene, {0, 0.1, 0}, {1.3, 1.4, 1.3}), scene);
   for (auto& particle : particles) particle.velocity.x = a * std::pow(particle.position.y, 2);
   const std::size_t middle = particles.size() / 2;

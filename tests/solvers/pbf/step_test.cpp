@@ -21,17 +21,20 @@ class PlainSolver {
     const Lattice lattice = Lattice::within({-1.0 * corner, corner}, scene.dimensions, d, true);
     double sum = 0;
     for (Index i = 0; i < static_cast<Index>(lattice.size()); ++i) {
-      sum += poly6(norm(lattice.at(lattice.cell(i))));
-      d0_ += std::pow(norm(spiky(lattice.at(lattice.cell(i)))), 2);
+      sum += w(norm(lattice.at(lattice.cell(i))));
+poly6_sum_ += poly6(norm(lattice.at(lattice.cell(i))));
+      d0_ += std::pow(norm(gradient(lattice.at(lattice.cell(i)))), 2);
+spiky_d0_ += std::pow(norm(spiky(lattice.at(lattice.cell(i)))), 2);
     }
     volume_ = 1 / sum;
     d0_ *= volume_ * volume_;
+spiky_d0_ /= poly6_sum_ * poly6_sum_;
   }
 
   /// The density over the rest density at point i.
   double density(const std::vector<Vec>& p, std::size_t i) const {
     double sum = 0;
-    for (const Vec& other : p) sum += volume_ * poly6(norm(offset(p[i], other)));
+    for (const Vec& other : p) sum += volume_ * w(norm(offset(p[i], other)));
     return sum;
   }
 
@@ -60,7 +63,7 @@ class PlainSolver {
       particles[i].velocity = v[i];
       for (const std::size_t j : near_[i]) {
         const double c = j < n ? scene_.viscosity : scene_.wall_viscosity;
-        particles[i].velocity += c * volume_ * poly6(norm(offset(p[i], p[j]))) * (v[j] - v[i]);
+        particles[i].velocity += c / poly6_sum_ * poly6(norm(offset(p[i], p[j]))) * (v[j] - v[i]);
       }
       particles[i].position = p[i];
     }
@@ -81,7 +84,23 @@ class PlainSolver {
     return r < h_ ? scale * std::pow(h_ * h_ - r * r, 3) : 0;
   }
 
-  Vec spiky(const Vec& x) const {
+  double w(double r) const {
+if (scene_.kernel == KernelKind::poly6_spiky) return poly6(r);
+const double q = r / h_;
+if (q >= 1) return 0;
+return cubic_peak() * (q < 0.5 ? 1 - 6 * q * q + 6 * q * q * q : 2 * std::pow(1 - q, 3));
+}
+
+Vec gradient(const Vec& x) const {
+if (scene_.kernel == KernelKind::poly6_spiky) return spiky(x);
+const double q = norm(x) / h_;
+if (q >= 1) return {};
+return cubic_peak() / (h_ * h_) * (q < 0.5 ? 18 * q - 12 : -6 * (1 - q) * (1 - q) / q) * x;
+}
+
+double cubic_peak() const { return scene_.dimensions == 2 ? 40 / (7 * pi * h_ * h_) : 8 / (pi * h_ * h_ * h_); }
+
+Vec spiky(const Vec& x) const {
     const double scale = scene_.dimensions == 2 ? 30 / (pi * std::pow(h_, 5)) : 45 / (pi * std::pow(h_, 6));
     const double r = norm(x);
     return r > 1e-12 && r < h_ ? -scale * (h_ - r) * (h_ - r) / r * x : Vec{};
@@ -91,12 +110,12 @@ class PlainSolver {
     const Projection& projection = scene_.projection;
     std::vector<double> lambda(p.size());
     for (std::size_t i = 0; i < near_.size(); ++i) {
-      double constraint = volume_ * poly6(0) - 1;
+      double constraint = volume_ * w(0) - 1;
       double squares = 0;
       Vec own;
       for (const std::size_t j : near_[i]) {
-        const Vec g = volume_ * spiky(offset(p[i], p[j]));
-        constraint += volume_ * poly6(norm(offset(p[i], p[j])));
+        const Vec g = volume_ * gradient(offset(p[i], p[j]));
+        constraint += volume_ * w(norm(offset(p[i], p[j])));
         squares += dot(g, g);
         own += g;
       }
@@ -107,8 +126,8 @@ class PlainSolver {
     for (std::size_t i = 0; i < near_.size(); ++i) {
       for (const std::size_t j : near_[i]) {
         const Vec r = offset(before[i], before[j]);
-        const double s = -projection.k.value_or(0) / d0_ * std::pow(poly6(norm(r)) / poly6(0.1 * h_), 4);
-        p[i] += projection.relaxation * (lambda[i] + lambda[j] + s) * volume_ * spiky(r);
+        const double s = -projection.k.value_or(0) / spiky_d0_ * std::pow(poly6(norm(r)) / poly6(0.1 * h_), 4);
+        p[i] += projection.relaxation * ((lambda[i] + lambda[j]) * volume_ * gradient(r) + s / poly6_sum_ * spiky(r));
       }
       p[i] = scene_.walls().clamp(p[i]);
     }
@@ -118,11 +137,14 @@ class PlainSolver {
   double h_;
   Vec period_ = scene_.period().length;
   double volume_ = 0;
-  double d0_ = 0;
+  double poly6_sum_ = 0;
+double d0_ = 0;
+double spiky_d0_ = 0;
   std::vector<std::vector<std::size_t>> near_;
 };
 
-void expect_plain_steps(const Scene& scene, Particles particles) {
+void expect_plain_steps(Scene scene, KernelKind kernel, Particles particles) {
+scene.kernel = kernel;
   Trial<double> trial(scene, particles);
   PlainSolver plain(scene);
   for (int k = 0; k < 3; ++k) plain.step(particles, 0.02);
@@ -136,6 +158,11 @@ void expect_plain_steps(const Scene& scene, Particles particles) {
     moved = std::max(moved, norm(ours[i].correction));
   }
   EXPECT_GT(moved, 0.01 * d);
+}
+
+void expect_plain_steps(const Scene& scene, const Particles& particles) {
+expect_plain_steps(scene, KernelKind::cubic, particles);
+expect_plain_steps(scene, KernelKind::poly6_spiky, particles);
 }
 
 class FluidStep : public testing::TestWithParam<int> {};
