@@ -40,7 +40,8 @@ struct Tank {
         simulation(pbf::make_simulation<Real>(scene, processor, *ranks, counters)) {
     pbf::Source block;
     block.bounds = {{}, {side, side, side}};
-    block.solid = geometry::distance_field(geometry::Box{block.bounds.center(), block.bounds.high}, 3, 1, 1);
+    block.solid =
+        geometry::distance_field(geometry::Box{block.bounds.center(), block.bounds.high}, 3, 1, 1);
     block.lattice = pbf::Lattice::within(block.bounds, 3, 1, false);
     block.jitter = 0.2;
     block.carve = true;

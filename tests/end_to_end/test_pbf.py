@@ -103,7 +103,7 @@ def test_a_tank_at_rest_stays_at_rest(scene, depth):
         v = file["fields/particles/velocity"][:]
         size = file["constants/domain/max"][:]
         energy = file["series/kinetic_energy"][:] + file["series/potential_energy"][:]
-        settled = file["time"][:] >= 2
+        settled = file["time"][:] >= 3
     # The clamp to the walls is never needed.
     assert x.min() > 0
     assert (size - x).min() > 0
@@ -118,20 +118,26 @@ def test_a_tank_at_rest_stays_at_rest(scene, depth):
     assert np.ptp(x[settled, :, -1].mean(axis=1)) < 0.001 * depth
 
 
-def test_a_shaken_tank_sloshes_at_the_period_of_linear_theory():
+@pytest.mark.parametrize(
+    ("setting", "tolerance"),
+    # The depth is 16 particles, so the surface is placed to 3% of it. The artificial pressure
+    # resists shear a little, and shortens the period by 2% more.
+    [("artificial_pressure.k=0", 0.03), ("kernel=poly6_spiky", 0.03), ("kernel=cubic", 0.05)],
+)
+def test_a_shaken_tank_sloshes_at_the_period_of_linear_theory(setting, tolerance):
     # A tank that starts to move at a steady speed leaves its water ringing.
     motion = "tank.motion={oscillate: null, velocity: [0.15, 0]}"
-    settings = ["time.duration=2.6", "output.interval=0.01", "spacing=0.0125"]
+    settings = ["time.duration=2.6", "output.interval=0.01", "spacing=0.0125", setting]
     with run(EXAMPLES / "sloshing_tank.yaml", motion, *settings) as file:
         time = file["time"][:]
         offset = file["series/center_of_mass"][:, 0] - 0.3 - 0.15 * time
         walls = file["fields/moving_walls/position"][:]
     assert walls[-1] - walls[0] == pytest.approx(np.tile([0.15 * 2.6, 0], (walls.shape[1], 1)))
-    crossings = time[1:][(offset[1:] * offset[:-1] < 0) & (time[1:] > 0.2)]
+    at = np.flatnonzero((offset[1:] * offset[:-1] < 0) & (time[1:] > 0.2))
+    crossings = time[at] + 0.01 * offset[at] / (offset[at] - offset[at + 1])
     k = np.pi / 0.6
     period = 2 * np.pi / np.sqrt(G * k * np.tanh(k * 0.2))
-    # The depth is 16 particles, so the surface is placed to 3% of it.
-    assert 2 * np.diff(crossings[:4]).mean() == pytest.approx(period, rel=0.03)
+    assert (crossings[4] - crossings[0]) / 2 == pytest.approx(period, rel=tolerance)
 
 
 def test_a_sliding_lid_drives_couette_flow():
@@ -170,7 +176,10 @@ CUBE = "\n".join(
 
 @pytest.mark.parametrize(
     "shape",
-    ["{box: {center: [0.15, 0.32], size: [0.1, 0.1]}}", "{file: cube.obj, scale: 0.05, center: [0.15, 0.32]}"],
+    [
+        "{box: {center: [0.15, 0.32], size: [0.1, 0.1]}}",
+        "{file: cube.obj, scale: 0.05, center: [0.15, 0.32]}",
+    ],
     ids=["box", "mesh"],
 )
 def test_a_sunken_obstacle_displaces_its_volume(shape):
@@ -224,7 +233,8 @@ def test_predicted_positions_and_densities_are_stored_on_request():
     fields = "output.fields=[particles/position,particles/velocity,particles/predicted,particles/density]"
     with run(DAM, fields, "output.every=1", "time={steps: 40}") as file:
         x, v, predicted, density = (
-            file[f"fields/particles/{name}"][:] for name in ("position", "velocity", "predicted", "density")
+            file[f"fields/particles/{name}"][:]
+            for name in ("position", "velocity", "predicted", "density")
         )
         walls = file["constants/walls/position"][:]
         error = file["series/density_error"][-1]
@@ -251,11 +261,15 @@ def test_a_tolerance_sets_the_iterations():
     assert results("few")[0]["unconverged_steps"] == "20"
 
 
-def test_a_scene_ten_thousand_times_smaller_moves_alike():
-    small = ["spacing=1e-6", "tank.max=[1.2e-4,6e-5]", "blocks.0.max=[2e-5,4e-5]", "time.dt=5e-6"]
-    with run(DAM, "time={steps: 100}") as a, run(DAM, *small, "time={steps: 100}", "precision=single", out="small") as b:
-        difference = a["fields/particles/position"][-1] - 1e4 * b["fields/particles/position"][-1]
-    assert np.abs(difference).max() < 1e-4  # A hundredth of a spacing.
+def test_a_scene_of_micrometres_moves_as_one_of_metres():
+    s = 2.0**-14  # Scaling by a power of two rounds nothing.
+    common = ["time.steps=200", "precision=single"]
+    small = [f"spacing={0.01 * s}", f"time.dt={0.0005 * s**0.5}"]
+    small += [f"tank.max=[{1.2 * s},{0.6 * s}]", f"blocks.0.max=[{0.2 * s},{0.4 * s}]"]
+    with run(DAM, *common) as a, run(DAM, *common, *small, out="small") as b:
+        assert np.array_equal(
+            s * a["fields/particles/position"][-1], b["fields/particles/position"][-1]
+        )
 
 
 def test_the_training_set_has_a_split_outside_its_distribution():

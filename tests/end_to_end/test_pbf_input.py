@@ -17,7 +17,10 @@ DISC = "obstacles=[{shape: {sphere: {center: [0.2, 0.1], radius: 0.05}}}]"
         (["spheres=[{center: [1.15, 0.3], radius: 0.1}]"], ["spheres.0", "outside the tank"]),
         ([DISC], ["blocks.0", "inside obstacles.0", "blocks.0.carve"]),
         (
-            ["tank.periodic=[x]", "obstacles=[{shape: {sphere: {center: [1.2, 0.2], radius: 0.05}}}]"],
+            [
+                "tank.periodic=[x]",
+                "obstacles=[{shape: {sphere: {center: [1.2, 0.2], radius: 0.05}}}]",
+            ],
             ["blocks.0", "inside obstacles.0"],
         ),
         (
@@ -34,7 +37,10 @@ DISC = "obstacles=[{shape: {sphere: {center: [0.2, 0.1], radius: 0.05}}}]"
         (["tank.max=[1,0]"], ["tank.max", "more than min along y"]),
         (["blocks.0.max=[0.005,0.4]"], ["blocks.0 holds no particle"]),
         (["blocks=null"], ["there is no fluid"]),
-        (["obstacles=[{shape: {box: {center: [1,0.1], size: [0.002,0.1]}}}]"], ["obstacles.0 is thinner"]),
+        (
+            ["obstacles=[{shape: {box: {center: [1,0.1], size: [0.002,0.1]}}}]"],
+            ["obstacles.0 is thinner"],
+        ),
         (["max_iterations=50"], ["max_iterations needs density_tolerance"]),
         (["gravity=null", "time.dt=auto"], ["nothing in the scene moves"]),
         (["spacing=4e-6"], ["5e+09 fluid", "memory"]),
@@ -78,7 +84,9 @@ def test_a_poor_setting_is_warned_of(overrides, words):
     assert words in lissom("check", DAM, *overrides).stderr
 
 
-@pytest.mark.parametrize("name", ["dam_break", "dam_break_3d", "sloshing_tank", "blob_dataset", "fluid_dataset"])
+@pytest.mark.parametrize(
+    "name", ["dam_break", "dam_break_3d", "sloshing_tank", "blob_dataset", "fluid_dataset"]
+)
 def test_the_examples_raise_no_warning(name):
     assert "warning" not in lissom("check", EXAMPLES / f"{name}.yaml").stderr
 

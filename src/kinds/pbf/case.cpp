@@ -93,7 +93,7 @@ std::vector<NamedSource> read_scene(const Value& config, const CaseContext& cont
   scene.dimensions = dimensions.count() == 2 ? 2 : 3;
   scene.spacing = config["spacing"].real();
   const bool wide = scene.dimensions == 2 && scene.kernel == pbf::KernelKind::poly6_spiky;
-scene.radius = scene.spacing * real_or(config, "kernel_radius", wide ? 2.5 : 2);
+  scene.radius = scene.spacing * real_or(config, "kernel_radius", wide ? 2.5 : 2);
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     scene.obstacles[i].solid = solid_field(shapes[i], obstacles[i], scene);
   }
@@ -108,8 +108,9 @@ std::unique_ptr<Case> read_pbf_case(const Value& config, const CaseContext& cont
   result->precision = context.precision;
   result->density = config["density"].real();
   pbf::Scene& scene = result->scene;
-  scene.kernel = config["kernel"].is("cubic") ? pbf::KernelKind::cubic : pbf::KernelKind::poly6_spiky;
-scene.projection = read_projection(config);
+  scene.kernel =
+      config["kernel"].is("cubic") ? pbf::KernelKind::cubic : pbf::KernelKind::poly6_spiky;
+  scene.projection = read_projection(config);
   scene.viscosity = config["viscosity"].real();
   scene.wall_viscosity = config["wall_viscosity"].real();
   scene.vorticity = config["vorticity"].real();

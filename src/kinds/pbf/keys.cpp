@@ -31,8 +31,11 @@ Keys solver_keys() {
           .at_least(1.5)
           .at_most(4)
           .optional(),
-      choice("kernel", {"cubic", "poly6_spiky"}, "Of the density and its gradient. poly6_spiky is the pair of Macklin and Mueller, under which deep fluid never comes to rest.").or_default("cubic"),
-real("density", "kg/m^3", "At rest. It scales energy and momentum, and not the motion.")
+      choice("kernel", {"cubic", "poly6_spiky"},
+             "Of the density and its gradient. poly6_spiky is the pair of Macklin and Mueller, "
+             "under which deep fluid never comes to rest.")
+          .or_default("cubic"),
+      real("density", "kg/m^3", "At rest. It scales energy and momentum, and not the motion.")
           .above(0)
           .or_default("1000"),
       integer("iterations",

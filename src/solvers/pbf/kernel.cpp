@@ -44,8 +44,8 @@ double spiky_scale(int dimensions, double radius) {
 
 LatticeSums lattice_sums(int dimensions, double spacing, double radius, KernelKind kind) {
   const bool cubic = kind == KernelKind::cubic;
-const double own = cubic ? 0.5 : 1;
-LatticeSums sums{.own = own, .poly6 = 1, .density = own};
+  const double own = cubic ? 0.5 : 1;
+  LatticeSums sums{.own = own, .poly6 = 1, .density = own};
   for (const Pair<double>& pair : lattice_pairs(dimensions, spacing, radius, kind)) {
     sums.poly6 += pair.poly6;
     sums.density += pair.density;
@@ -53,7 +53,8 @@ LatticeSums sums{.own = own, .poly6 = 1, .density = own};
     sums.gradient += pair.push() * pair.offset.x * pair.offset.x;
   }
   sums.volume = 1 / ((cubic ? cubic_scale : poly6_scale)(dimensions, radius) * sums.density);
-  sums.steepness = sums.volume * 3 * (cubic ? cubic_scale : spiky_scale)(dimensions, radius) / radius;
+  sums.steepness =
+      sums.volume * 3 * (cubic ? cubic_scale : spiky_scale)(dimensions, radius) / radius;
   return sums;
 }
 
@@ -70,7 +71,8 @@ double largest_eigenvalue(int dimensions, double spacings, KernelKind kind) {
       Vec3<double> felt;
       for (const Pair<double>& pair : pairs) {
         const double phase = std::sin(pi * wave / waves * dot(direction, pair.offset));
-        const double poly6 = 6 * std::pow(pair.poly6, 2.0 / 3) / (spacings * spacings * sums.density);
+        const double poly6 =
+            6 * std::pow(pair.poly6, 2.0 / 3) / (spacings * spacings * sums.density);
         const double gradient = sums.steepness * pair.push();
         moved += phase * gradient * pair.offset;
         felt += phase * (kind == KernelKind::poly6_spiky ? poly6 : gradient) * pair.offset;

@@ -62,7 +62,8 @@ struct Kernel {
     const T& u = larger(T(0), fma(r, T(fall), T(1)));
     const T& v = larger(T(0), fma(r, T(2 * fall), T(core)));
     const T& w = larger(T(0), fma(r, T(density_fall), fma(r2, T(density_fall2), T(1))));
-    return {offset, r2, r, fma(T(Real(-0.5)), v * v * v, w * w * w), fms(u, u, v * v), t * t * t, u * u};
+    return {offset,           r2,        r,    fma(T(Real(-0.5)), v * v * v, w * w * w),
+            fms(u, u, v * v), t * t * t, u * u};
   }
 
   Real fall = 0;

@@ -7,7 +7,8 @@
 //   result(sums, mine)          what the particle stores
 //
 // T is a scalar on a card and a pack of particles on the CPU. Local values are references to
-// temporaries: GCC 12 keeps a const struct of packs in memory, which makes a sum several times slower.
+// temporaries: GCC 12 keeps a const struct of packs in memory, which makes a sum several times
+// slower.
 
 #include "math/quad.hpp"
 #include "solvers/pbf/box.hpp"
@@ -55,9 +56,9 @@ struct Measure {
 /// mu = -lambda steepness^2.
 template <class Real>
 struct Multiplier {
- Kernel<Real> kernel;
- Real per_density = 0;
- Real own = 0;
+  Kernel<Real> kernel;
+  Real per_density = 0;
+  Real own = 0;
   /// The constraint is clamped from below: 0, or -1 where it may pull.
   Real least_constraint = 0;
   /// epsilon * LatticeSums::slope2
@@ -80,8 +81,10 @@ struct Multiplier {
 
   template <class T>
   HOST_DEVICE Quad<T> result(const Sums<T>& sums, const Site<T>& mine) const {
-    const T constraint = larger(T(least_constraint), fms(sums.density + T(own), T(per_density), T(1)));
-    return {mine.place.v, constraint / dot_plus(sums.gradient, sums.gradient, sums.slope2 + T(softness))};
+    const T constraint =
+        larger(T(least_constraint), fms(sums.density + T(own), T(per_density), T(1)));
+    return {mine.place.v,
+            constraint / dot_plus(sums.gradient, sums.gradient, sums.slope2 + T(softness))};
   }
 };
 
@@ -90,7 +93,7 @@ template <class Real>
 struct Correction {
   Kernel<Real> kernel;
   /// The artificial pressure, in the units of mu, is repulsion * poly6^4. It pushes along Spiky,
-/// whose slope does not vanish for close pairs.
+  /// whose slope does not vanish for close pairs.
   Real repulsion = 0;
   /// omega / LatticeSums::steepness [m]
   Real stride = 0;
@@ -103,7 +106,8 @@ struct Correction {
   HOST_DEVICE void add(Sums<T>& shift, const Site<T>& mine, const Site<T>& other) const {
     const Pair<T>& pair = kernel.pair(mine.place.v, other.place.v);
     const T& square = pair.poly6 * pair.poly6;
-    const T& push = fma(T(repulsion) * pair.spiky_slope, square * square, (mine.place.w + other.place.w) * pair.slope);
+    const T& push = fma(T(repulsion) * pair.spiky_slope, square * square,
+                        (mine.place.w + other.place.w) * pair.slope);
     shift = fma(push / pair.distance, pair.offset, shift);
   }
 

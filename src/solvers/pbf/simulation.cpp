@@ -23,7 +23,8 @@ Cells cells_of(const Scene& scene) {
 /// Correction::repulsion for k = 1. It moves particles alike under either kind of kernel.
 double repulsion_of(const Scene& scene, const LatticeSums& lattice) {
   constexpr double poly6 = 0.99 * 0.99 * 0.99;  // At a tenth of the radius.
-  const LatticeSums spiky = lattice_sums(scene.dimensions, scene.spacing, scene.radius, KernelKind::poly6_spiky);
+  const LatticeSums spiky =
+      lattice_sums(scene.dimensions, scene.spacing, scene.radius, KernelKind::poly6_spiky);
   return lattice.steepness / (spiky.steepness * spiky.slope2 * poly6 * poly6 * poly6 * poly6);
 }
 
@@ -48,7 +49,7 @@ class Fluid final : public Simulation<Real> {
         lattice_(lattice_sums(scene.dimensions, scene.spacing, scene.radius, scene.kernel)),
         per_density_(real(1 / lattice_.density)),
         repulsion_(repulsion_of(scene, lattice_)),
-cells_(cells_of(scene)),
+        cells_(cells_of(scene)),
         solids_(space, scene, cells_, slots_),
         domain_(space, ranks, counters, cells_, period_cast<Real>(scene.period()), slots_) {}
 
@@ -140,7 +141,8 @@ cells_(cells_of(scene)),
 
   void measure_into(Quads results) {
     const Quads places = slots_.spans().places;
-    for_pairs("pbf.measure", Measure<Real>{kernel_, per_density_, real(lattice_.own)}, places, places, results);
+    for_pairs("pbf.measure", Measure<Real>{kernel_, per_density_, real(lattice_.own)}, places,
+              places, results);
   }
 
   bool meets_tolerance() {
@@ -169,14 +171,14 @@ cells_(cells_of(scene)),
   void iterate(double k) {
     const Projection& projection = scene_.projection;
     const SlotSpans<Real, Space> slots = slots_.spans();
-    const Multiplier<Real> multiplier{kernel_, per_density_, real(lattice_.own), real(projection.cohesion ? -1 : 0),
+    const Multiplier<Real> multiplier{kernel_, per_density_, real(lattice_.own),
+                                      real(projection.cohesion ? -1 : 0),
                                       real(projection.softness * lattice_.slope2)};
     for_pairs("pbf.density", multiplier, slots.places, slots.places, slots.multipliers);
     domain_.refresh_positions(slots.multipliers);
 
     const Correction<Real> correction{
-        kernel_, real(k * repulsion_),
-        real(projection.relaxation / lattice_.steepness),
+        kernel_, real(k * repulsion_), real(projection.relaxation / lattice_.steepness),
         solids_.has_contact() ? Box<Real>{} : box_cast<Real>(scene_.walls())};
     for_pairs("pbf.correct", correction, slots.multipliers, slots.multipliers, slots.places);
     if (solids_.has_contact()) {
@@ -220,7 +222,7 @@ cells_(cells_of(scene)),
   Kernel<Real> kernel_;
   LatticeSums lattice_;
   Real per_density_;
-double repulsion_;
+  double repulsion_;
   Cells cells_;
   /// Of all ranks.
   Index total_ = 0;

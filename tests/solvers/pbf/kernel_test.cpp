@@ -40,7 +40,8 @@ TEST(FluidKernel, TheLatticeGivesTheBlobScenesConstants) {
 }
 
 TEST(FluidKernel, TheLargestEigenvaluesAreThoseOfAnIndependentPrototype) {
-  const std::array<std::array<double, 3>, 3> rows{{{2, 2.26, 2.81}, {2.5, 2.36, 3.75}, {3, 2.97, 5.99}}};
+  const std::array<std::array<double, 3>, 3> rows{
+      {{2, 2.26, 2.81}, {2.5, 2.36, 3.75}, {3, 2.97, 5.99}}};
   // They have three digits, and a search over finitely many waves falls a little short.
   for (const auto& [spacings, in_2d, in_3d] : rows) {
     EXPECT_NEAR(largest_eigenvalue(2, spacings, KernelKind::poly6_spiky), in_2d, 0.005 * in_2d);

@@ -24,7 +24,8 @@ double mean_compression(const std::vector<Crowding<Real>>& crowding) {
 }
 
 class FluidPhysics : public testing::TestWithParam<int> {};
-INSTANTIATE_TEST_SUITE_P(In, FluidPhysics, testing::Values(2, 3), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(In, FluidPhysics, testing::Values(2, 3),
+                         testing::PrintToStringParamName());
 
 TEST_P(FluidPhysics, MomentumIsConstant) {
   const Scene scene = open_space(GetParam());
@@ -37,7 +38,8 @@ TEST_P(FluidPhysics, MomentumIsConstant) {
     const Particles before = trial.particles();
     double speeds = 0;
     for (const auto& particle : before) speeds += norm(particle.velocity);
-    ASSERT_LT(norm(momentum(trial.advance(1, 0.02).particles()) - momentum(before)), 1e-12 * speeds);
+    ASSERT_LT(norm(momentum(trial.advance(1, 0.02).particles()) - momentum(before)),
+              1e-12 * speeds);
   }
   EXPECT_GT(trial.particles().back().velocity.x, -0.9);  // They did collide.
 }
@@ -46,7 +48,10 @@ TEST_P(FluidPhysics, ALatticeInATankHasTheRestDensityUpToItsCorners) {
   Scene scene = open_space(GetParam());
   scene.tank = Tank{{{}, flat(scene, {1.2, 0.9, 0.8})}, {true, false, false}, {}};
   // It lies across the period's end, and reaches through the floor.
-  scene.obstacles.push_back({geometry::distance_field(geometry::Box{flat(scene, {1.1, 0.1, 0.4}), {0.6, 0.6, 0.4}}, GetParam(), d, d), {}});
+  scene.obstacles.push_back(
+      {geometry::distance_field(geometry::Box{flat(scene, {1.1, 0.1, 0.4}), {0.6, 0.6, 0.4}},
+                                GetParam(), d, d),
+       {}});
   const Particles particles = particles_of<double>(block(scene, {}, {1.2, 0.9, 0.8}), scene);
   EXPECT_EQ(particles.size(), GetParam() == 2 ? 12 * 9 - 6 * 4 : 12 * 9 * 8 - 6 * 4 * 4);
   for (const Crowding<double>& found : Trial<double>(scene, particles)->measure(0)) {
@@ -82,7 +87,11 @@ TEST_P(FluidPhysics, CoincidentParticlesPart) {
   Scene scene = open_space(GetParam());
   scene.vorticity = 1;
   std::vector<Particle<float>> pile(20);
-  for (Index i = 0; i < 20; ++i) pile[i] = {.id = i, .position = vec_cast<float>(flat(scene, {1, 2, 3})), .velocity = {}, .correction = {}};
+  for (Index i = 0; i < 20; ++i)
+    pile[i] = {.id = i,
+               .position = vec_cast<float>(flat(scene, {1, 2, 3})),
+               .velocity = {},
+               .correction = {}};
   Trial<float> trial(scene, pile);
   EXPECT_EQ(trial.advance(30, 0.02)->first_lost(), std::nullopt);
   for (const Crowding<float>& found : trial->measure(0)) EXPECT_GT(found.nearest, 0.5 * d);
@@ -119,7 +128,8 @@ TEST_P(FluidPhysics, ConfinementIsTheCrossProductOfItsTwoFields) {
   Particles particles = particles_of<double>(block(scene, {0, 0.1, 0}, {1.3, 1.4, 1.3}), scene);
   for (auto& particle : particles) particle.velocity.x = a * std::pow(particle.position.y, 2);
   const std::size_t middle = particles.size() / 2;
-  const Vec change = Trial<double>(scene, particles).advance(1, dt).particles()[middle].velocity - particles[middle].velocity;
+  const Vec change = Trial<double>(scene, particles).advance(1, dt).particles()[middle].velocity -
+                     particles[middle].velocity;
   const double y = particles[middle].position.y;
   const double fading = 1 / (1 + 0.01 * y / d);
   const Vec expected{-2 * a * y * scene.vorticity * d * fading, 0, 0};

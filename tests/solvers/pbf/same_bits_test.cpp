@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-
 #include "cuda_emulation/emulation.hpp"
 #include "cuda_emulation/setting.hpp"
 #include "geometry/primitives.hpp"
@@ -19,7 +18,8 @@ constexpr Processor card{DeviceKind::cuda, 1};
 /// With everything switched on: a periodic tank or a moving one, a still mesh and a moving box.
 Scene busy_scene(int dimensions, bool periodic) {
   Scene scene = open_space(dimensions);
-  scene.forces = {.gravity = {1, -9.81, 0}, .central = 1, .center = {}, .softening = d, .drag = 0.1};
+  scene.forces = {
+      .gravity = {1, -9.81, 0}, .central = 1, .center = {}, .softening = d, .drag = 0.1};
   scene.projection.iterations = 1;
   scene.projection.tolerance = 0.01;
   scene.projection.max_iterations = 3;
@@ -89,7 +89,8 @@ TYPED_TEST(FluidBits, EmulatedCard) {
   for_busy_scenes<TypeParam>([](const Scene& scene, const auto& start, const auto& end) {
     for (const char* order : {"forward", "reverse"}) {
       const emulation::Setting setting("LISSOM_EMULATED_ORDER", order);
-      EXPECT_TRUE(same_bits(Trial<TypeParam>(scene, start, card).advance(steps, dt).particles(), end));
+      EXPECT_TRUE(
+          same_bits(Trial<TypeParam>(scene, start, card).advance(steps, dt).particles(), end));
     }
     run_on_thread_ranks(3, [&](Communicator& ranks) {
       Trial<TypeParam> trial(scene, start, ranks.rank() == 1 ? card : Processor{}, &ranks);

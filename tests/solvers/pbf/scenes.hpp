@@ -26,7 +26,9 @@ inline Scene open_space(int dimensions) {
 }
 
 /// With z = 0 in 2D.
-inline Vec flat(const Scene& scene, const Vec& v) { return {v.x, v.y, scene.dimensions == 2 ? 0 : v.z}; }
+inline Vec flat(const Scene& scene, const Vec& v) {
+  return {v.x, v.y, scene.dimensions == 2 ? 0 : v.z};
+}
 
 inline Source block(const Scene& scene, const Vec& low, const Vec& high, double jitter = 0) {
   Source source;
@@ -53,7 +55,8 @@ class Trial {
       : ranks_(ranks != nullptr ? *ranks : *alone_),
         simulation_(make_simulation<Real>(scene, processor, ranks_, counters)) {
     const std::vector<Index> shares = even_shares(std::ssize(all), ranks_.size());
-    simulation_->set_particles({all.begin() + shares[ranks_.rank()], all.begin() + shares[ranks_.rank() + 1]});
+    simulation_->set_particles(
+        {all.begin() + shares[ranks_.rank()], all.begin() + shares[ranks_.rank() + 1]});
   }
 
   Simulation<Real>* operator->() { return simulation_.get(); }

@@ -22,13 +22,13 @@ class PlainSolver {
     double sum = 0;
     for (Index i = 0; i < static_cast<Index>(lattice.size()); ++i) {
       sum += w(norm(lattice.at(lattice.cell(i))));
-poly6_sum_ += poly6(norm(lattice.at(lattice.cell(i))));
+      poly6_sum_ += poly6(norm(lattice.at(lattice.cell(i))));
       d0_ += std::pow(norm(gradient(lattice.at(lattice.cell(i)))), 2);
-spiky_d0_ += std::pow(norm(spiky(lattice.at(lattice.cell(i)))), 2);
+      spiky_d0_ += std::pow(norm(spiky(lattice.at(lattice.cell(i)))), 2);
     }
     volume_ = 1 / sum;
     d0_ *= volume_ * volume_;
-spiky_d0_ /= poly6_sum_ * poly6_sum_;
+    spiky_d0_ /= poly6_sum_ * poly6_sum_;
   }
 
   /// The density over the rest density at point i.
@@ -80,28 +80,32 @@ spiky_d0_ /= poly6_sum_ * poly6_sum_;
 
  private:
   double poly6(double r) const {
-    const double scale = scene_.dimensions == 2 ? 4 / (pi * std::pow(h_, 8)) : 315 / (64 * pi * std::pow(h_, 9));
+    const double scale =
+        scene_.dimensions == 2 ? 4 / (pi * std::pow(h_, 8)) : 315 / (64 * pi * std::pow(h_, 9));
     return r < h_ ? scale * std::pow(h_ * h_ - r * r, 3) : 0;
   }
 
   double w(double r) const {
-if (scene_.kernel == KernelKind::poly6_spiky) return poly6(r);
-const double q = r / h_;
-if (q >= 1) return 0;
-return cubic_peak() * (q < 0.5 ? 1 - 6 * q * q + 6 * q * q * q : 2 * std::pow(1 - q, 3));
-}
+    if (scene_.kernel == KernelKind::poly6_spiky) return poly6(r);
+    const double q = r / h_;
+    if (q >= 1) return 0;
+    return cubic_peak() * (q < 0.5 ? 1 - 6 * q * q + 6 * q * q * q : 2 * std::pow(1 - q, 3));
+  }
 
-Vec gradient(const Vec& x) const {
-if (scene_.kernel == KernelKind::poly6_spiky) return spiky(x);
-const double q = norm(x) / h_;
-if (q >= 1) return {};
-return cubic_peak() / (h_ * h_) * (q < 0.5 ? 18 * q - 12 : -6 * (1 - q) * (1 - q) / q) * x;
-}
+  Vec gradient(const Vec& x) const {
+    if (scene_.kernel == KernelKind::poly6_spiky) return spiky(x);
+    const double q = norm(x) / h_;
+    if (q >= 1) return {};
+    return cubic_peak() / (h_ * h_) * (q < 0.5 ? 18 * q - 12 : -6 * (1 - q) * (1 - q) / q) * x;
+  }
 
-double cubic_peak() const { return scene_.dimensions == 2 ? 40 / (7 * pi * h_ * h_) : 8 / (pi * h_ * h_ * h_); }
+  double cubic_peak() const {
+    return scene_.dimensions == 2 ? 40 / (7 * pi * h_ * h_) : 8 / (pi * h_ * h_ * h_);
+  }
 
-Vec spiky(const Vec& x) const {
-    const double scale = scene_.dimensions == 2 ? 30 / (pi * std::pow(h_, 5)) : 45 / (pi * std::pow(h_, 6));
+  Vec spiky(const Vec& x) const {
+    const double scale =
+        scene_.dimensions == 2 ? 30 / (pi * std::pow(h_, 5)) : 45 / (pi * std::pow(h_, 6));
     const double r = norm(x);
     return r > 1e-12 && r < h_ ? -scale * (h_ - r) * (h_ - r) / r * x : Vec{};
   }
@@ -126,8 +130,10 @@ Vec spiky(const Vec& x) const {
     for (std::size_t i = 0; i < near_.size(); ++i) {
       for (const std::size_t j : near_[i]) {
         const Vec r = offset(before[i], before[j]);
-        const double s = -projection.k.value_or(0) / spiky_d0_ * std::pow(poly6(norm(r)) / poly6(0.1 * h_), 4);
-        p[i] += projection.relaxation * ((lambda[i] + lambda[j]) * volume_ * gradient(r) + s / poly6_sum_ * spiky(r));
+        const double s =
+            -projection.k.value_or(0) / spiky_d0_ * std::pow(poly6(norm(r)) / poly6(0.1 * h_), 4);
+        p[i] += projection.relaxation *
+                ((lambda[i] + lambda[j]) * volume_ * gradient(r) + s / poly6_sum_ * spiky(r));
       }
       p[i] = scene_.walls().clamp(p[i]);
     }
@@ -138,13 +144,13 @@ Vec spiky(const Vec& x) const {
   Vec period_ = scene_.period().length;
   double volume_ = 0;
   double poly6_sum_ = 0;
-double d0_ = 0;
-double spiky_d0_ = 0;
+  double d0_ = 0;
+  double spiky_d0_ = 0;
   std::vector<std::vector<std::size_t>> near_;
 };
 
 void expect_plain_steps(Scene scene, KernelKind kernel, Particles particles) {
-scene.kernel = kernel;
+  scene.kernel = kernel;
   Trial<double> trial(scene, particles);
   PlainSolver plain(scene);
   for (int k = 0; k < 3; ++k) plain.step(particles, 0.02);
@@ -161,8 +167,8 @@ scene.kernel = kernel;
 }
 
 void expect_plain_steps(const Scene& scene, const Particles& particles) {
-expect_plain_steps(scene, KernelKind::cubic, particles);
-expect_plain_steps(scene, KernelKind::poly6_spiky, particles);
+  expect_plain_steps(scene, KernelKind::cubic, particles);
+  expect_plain_steps(scene, KernelKind::poly6_spiky, particles);
 }
 
 class FluidStep : public testing::TestWithParam<int> {};
@@ -201,7 +207,8 @@ TEST_P(FluidStep, FluidThatCrossesPeriods) {
 
 TEST_P(FluidStep, ListsAreAsLongAsACrowdNeeds) {
   const Scene scene = open_space(GetParam());
-  Particles particles = particles_of<double>(block(scene, {}, GetParam() == 2 ? Vec{3, 3, 0} : Vec{1, 1, 1}, 0.5), scene);
+  Particles particles = particles_of<double>(
+      block(scene, {}, GetParam() == 2 ? Vec{3, 3, 0} : Vec{1, 1, 1}, 0.5), scene);
   std::vector<Vec> points;
   for (Particle<double>& particle : particles) {
     particle.position = (particle.id % 10 == 0 ? 1 : 0.03) * particle.position;
@@ -224,7 +231,8 @@ TEST_P(FluidStep, ParticlesFarAwayStillMeetTheirOwnNeighbours) {
   const Particles near = particles_of<double>(block(scene, {}, {0.4, 0.4, 0.4}, 0.3), scene);
   Particles particles;
   // The grid's cells end at about 3e5 m.
-  for (const Vec& shift : {Vec{}, Vec{288358.9, 0, 0}, Vec{230687, 0, 0}, Vec{-1e7, 1e7, 0}, Vec{-2e7, 1e7, 0}}) {
+  for (const Vec& shift :
+       {Vec{}, Vec{288358.9, 0, 0}, Vec{230687, 0, 0}, Vec{-1e7, 1e7, 0}, Vec{-2e7, 1e7, 0}}) {
     for (Particle<double> particle : near) {
       particle.id = std::ssize(particles);
       particle.position += shift;
