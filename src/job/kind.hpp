@@ -17,6 +17,7 @@ namespace lissom {
 
 class Communicator;
 class Counters;
+class GeneratedFiles;
 
 struct FieldOutline {
   /// "segments/start".
@@ -69,6 +70,8 @@ struct CaseContext {
   /// These two key the case's random streams.
   Index seed = 0;
   Index sample = 0;
+  /// Where the run keeps what other programs make for it, such as meshes. Null outside a run.
+  GeneratedFiles* generated = nullptr;
 };
 
 /// What a job runs on. All of it outlives the job.
