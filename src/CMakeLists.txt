@@ -18,6 +18,8 @@ if(NOT TARGET yaml-cpp::yaml-cpp)  # Its name before 0.8.
 endif()
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
+find_library(METIS_LIBRARY metis REQUIRED)
 
 # From the lowest layer to the highest.
 lissom_module(base PUBLIC fmt::fmt)
@@ -29,7 +31,7 @@ lissom_module(geometry PUBLIC lissom_base lissom_math)
 lissom_module(solvers/vortex SUBFOLDERS tree reseed bodies planar particles
               PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE Eigen3::Eigen)
 lissom_module(solvers/pbf PUBLIC lissom_exec lissom_comm lissom_geometry)
-lissom_module(solvers/fem PUBLIC lissom_exec lissom_comm lissom_geometry)
+lissom_module(solvers/fem PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE ${METIS_LIBRARY})
 lissom_module(formats PUBLIC lissom_base lissom_geometry PRIVATE ZLIB::ZLIB)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
 lissom_module(config PUBLIC lissom_formats PRIVATE yaml-cpp::yaml-cpp)
@@ -43,6 +45,7 @@ lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)
 
 target_include_directories(lissom_math SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
 target_include_directories(lissom_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_include_directories(lissom_solvers_fem SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
 
 include(${PROJECT_SOURCE_DIR}/jobs/Embed.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake)
@@ -57,7 +60,7 @@ target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)
 
 # Watching the scope of every pack keeps it out of registers, which makes a kernel 17 times slower.
 if(LISSOM_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  foreach(solver vortex pbf)
+  foreach(solver vortex pbf fem)
     target_compile_options(lissom_solvers_${solver} PRIVATE -O2 -fno-sanitize-address-use-after-scope)
   endforeach()
 endif()

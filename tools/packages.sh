@@ -5,7 +5,7 @@ python_packages=(python3-venv)
 build_packages=(
   g++ cmake ninja-build ccache git libopenmpi-dev openmpi-bin libhdf5-openmpi-dev libyaml-cpp-dev
   libspdlog-dev libfmt-dev libcli11-dev libxsimd-dev nlohmann-json3-dev librandom123-dev
-  libxxhash-dev libeigen3-dev zlib1g-dev "${python_packages[@]}"
+  libxxhash-dev libeigen3-dev libmetis-dev zlib1g-dev "${python_packages[@]}"
 )
 test_packages=(
   "${build_packages[@]}" libboost-context-dev libgtest-dev libgmock-dev libbenchmark-dev

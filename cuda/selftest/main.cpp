@@ -16,10 +16,7 @@ namespace lissom::selftest {
 namespace {
 
 constexpr std::array solvers{
-    check_vortex,
-    check_vortex_scenes,
-    check_vortex_models,
-    check_pbf,
+    check_vortex, check_vortex_scenes, check_vortex_models, check_pbf, check_fem,
 };
 
 void run() {

@@ -75,5 +75,6 @@ class Suite {
 void check_vortex(Suite& suite);
 void check_vortex_scenes(Suite& suite);
 void check_pbf(Suite& suite);
+void check_fem(Suite& suite);
 
 }  // namespace lissom::selftest

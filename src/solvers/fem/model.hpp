@@ -100,7 +100,7 @@ struct Model {
 std::vector<double> node_masses(const Model& model);
 
 /// Models with equal keys can share a batch. They have the same mesh, laws by element, spring ends
-/// and method, and are all damped or all not. Any other number may differ, and so may the holds.
+/// and method, and all or none have damping, and a floor. Other numbers and the holds may differ.
 std::string batch_key(const Model& model);
 
 struct StableStep {
