@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "job/mode.hpp"
+
 namespace lissom::runner {
 namespace {
 
@@ -20,6 +22,8 @@ Index steps_to_cover(const config::Value& span, double dt) {
 }  // namespace
 
 Schedule read_schedule(const config::Value& root, std::optional<double> automatic_dt) {
+  if (is_static(root)) return {.dt = 1, .steps = 1};
+  if (!root.has("time")) root.fail("missing key; expected time.steps or time.duration");
   const config::Value time = root["time"];
   const config::Value output = root["output"];
   if (!time.has("dt")) {
