@@ -11,7 +11,7 @@ namespace lissom::formats {
 struct PlyProperty {
   std::string name;
   bool is_single = false;
-  /// One for each vertex.
+  /// One for each vertex, or for each face.
   std::vector<double> values;
 };
 
@@ -21,6 +21,8 @@ struct PlyMesh {
   /// x, y and z among them.
   std::vector<PlyProperty> properties;
   std::vector<std::array<Index, 2>> edges;
+  std::vector<std::array<Index, 3>> faces;
+  std::vector<PlyProperty> face_properties;
 };
 
 /// A binary PLY file.

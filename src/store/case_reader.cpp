@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "store/connected.hpp"
 
 namespace lissom::store {
 
@@ -80,7 +81,7 @@ StoredSet CaseReader::describe_set(const std::string& name) const {
   return set;
 }
 
-std::vector<StoredSet> CaseReader::still_sets() const {
+std::vector<StoredSet> CaseReader::sets_without_fields() const {
   std::vector<StoredSet> sets;
   for (const std::string& name : h5::members(group_, "constants")) {
     const std::string folder = "constants/" + name;
@@ -90,13 +91,38 @@ std::vector<StoredSet> CaseReader::still_sets() const {
     set.name = name;
     set.cell = h5::get_text(constants, "cell");
     set.points = split(h5::get_text(constants, "points"), ',');
-    for (const std::string& point : set.points) set.arrays.push_back(describe(folder, point, 1));
-    const Index count = h5::shape_of(h5::open(constants, set.points.front())).front();
+    if (!is_connected(set)) {
+      for (const std::string& point : set.points) set.arrays.push_back(describe(folder, point, 1));
+    }
+    const std::string rows = is_connected(set) ? connectivity_name : set.points.front();
+    const Index count = h5::shape_of(h5::open(constants, rows)).front();
     for (Index frame = 0; frame <= std::ssize(times_); ++frame) {
       set.offsets.push_back(frame * count);
     }
   }
   return sets;
+}
+
+std::vector<StoredSet> CaseReader::still_sets() const {
+  std::vector<StoredSet> sets = sets_without_fields();
+  std::erase_if(sets, is_connected);
+  return sets;
+}
+
+std::vector<StoredSet> CaseReader::connected_sets() const {
+  std::vector<StoredSet> sets = sets_without_fields();
+  sets.insert(sets.begin(), sets_.begin(), sets_.end());
+  std::erase_if(sets, [](const StoredSet& set) { return !is_connected(set); });
+  return sets;
+}
+
+const StoredSet* CaseReader::nodes_of(const StoredSet& connected) const {
+  const auto nodes = std::ranges::find(sets_, node_set(connected), &StoredSet::name);
+  return nodes != sets_.end() && nodes->is_drawable() ? &*nodes : nullptr;
+}
+
+std::vector<Index> CaseReader::connectivity(const StoredSet& connected) const {
+  return h5::read<Index>(h5::open(group_, "constants/" + connected.name + '/' + connectivity_name));
 }
 
 std::vector<double> CaseReader::read(const StoredSet& set, const StoredArray& array,

@@ -28,7 +28,7 @@ struct StoredSet : ElementSet {
   Index count(Index frame) const { return offsets[frame + 1] - offsets[frame]; }
   const StoredArray* find(const std::string& array_name) const;
   bool is_point(const StoredArray& array) const;
-  /// False where `output.fields` left one of its points out.
+  /// False where `output.fields` left one of its points out, and where they are another set's.
   bool is_drawable() const;
   /// The rows of a field that hold `frames` frames from `first` on, or those of a constant.
   h5::Rows rows(const StoredArray& array, Index first, Index frames) const;
@@ -45,6 +45,12 @@ class CaseReader {
   const std::vector<StoredSet>& sets() const { return sets_; }
   /// The sets that have no field, but constants for points.
   std::vector<StoredSet> still_sets() const;
+  /// The sets, with or without fields, whose cells share the points of another.
+  std::vector<StoredSet> connected_sets() const;
+  /// The set that has a connected set's points; null where `output.fields` left them out.
+  const StoredSet* nodes_of(const StoredSet& connected) const;
+  /// The corners of each cell in turn.
+  std::vector<Index> connectivity(const StoredSet& connected) const;
   const std::vector<StoredArray>& series() const { return series_; }
 
   std::vector<double> read(const StoredSet& set, const StoredArray& array, Index frame) const;
@@ -53,6 +59,7 @@ class CaseReader {
  private:
   StoredArray describe(const std::string& folder, const std::string& name, int leading_axes) const;
   StoredSet describe_set(const std::string& name) const;
+  std::vector<StoredSet> sets_without_fields() const;
 
   h5::Handle group_;
   std::vector<double> times_;

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "store/connected.hpp"
 
 namespace lissom::store {
 namespace {
@@ -46,7 +47,9 @@ void write_sets(const h5::Handle& group, const SpooledCase& spooled) {
         return std::ranges::count(spooled.arrays, fmt::format("{}/{}", path, point),
                                   &ArraySpec::path) > 0;
       };
-      if (set.points.empty() || !std::ranges::all_of(set.points, is_constant)) continue;
+      const std::vector<std::string> needed =
+          is_connected(set) ? std::vector<std::string>{connectivity_name} : set.points;
+      if (needed.empty() || !std::ranges::all_of(needed, is_constant)) continue;
     }
     const h5::Handle described = h5::create_group(group, path);
     h5::set_text(described, "cell", set.cell);

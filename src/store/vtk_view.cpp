@@ -6,25 +6,39 @@
 #include <numeric>
 
 #include "store/case_reader.hpp"
+#include "store/connected.hpp"
 
 namespace lissom::store {
 namespace {
 
-constexpr std::uint8_t vtk_vertex = 1;
-constexpr std::uint8_t vtk_line = 3;
+/// VTK's numbers for cells of one to four corners.
+constexpr std::array<std::uint8_t, 4> vtk_types{1, 3, 5, 10};
 
 /// What the third coordinate of a plane shows. It is never written, so it takes no room.
 constexpr const char* zeros_path = "VTKHDF/Zeros";
 
 using Sets = std::vector<const StoredSet*>;
 
+Index points_of(const StoredSet& set, Index frame) {
+  return is_connected(set) ? 0 : set.count(frame) * std::ssize(set.points);
+}
+
+/// The nodes of other sets' cells are no cells themselves.
+Index cells_of(const StoredSet& set, const Sets& sets, Index frame) {
+  const auto uses = [&](const StoredSet* other) {
+    return is_connected(*other) && node_set(*other) == set.name;
+  };
+  return std::ranges::any_of(sets, uses) ? 0 : set.count(frame);
+}
+
 /// Consecutive frames with equal counts. They share one topology, and one mapping of each array.
 struct Run {
   Index first_frame = 0;
   Index frames = 0;
-  /// In each frame. Every cell has points of its own, so there are as many ids as points.
+  /// In each frame.
   Index points = 0;
   Index cells = 0;
+  Index ids = 0;
   /// In all earlier frames.
   Index points_before = 0;
   Index cells_before = 0;
@@ -39,10 +53,12 @@ std::vector<Run> find_runs(const Sets& sets, Index frames) {
       return set->count(frame) != set->count(frame - 1);
     };
     if (frame == 0 || std::ranges::any_of(sets, changes)) {
-      runs.push_back({frame, 0, 0, 0, points_before, cells_before});
+      runs.push_back({frame, 0, 0, 0, 0, points_before, cells_before});
       for (const StoredSet* set : sets) {
-        runs.back().cells += set->count(frame);
-        runs.back().points += set->count(frame) * std::ssize(set->points);
+        const Index cells = cells_of(*set, sets, frame);
+        runs.back().points += points_of(*set, frame);
+        runs.back().cells += cells;
+        runs.back().ids += cells * corners_of(*set);
       }
     }
     ++runs.back().frames;
@@ -81,35 +97,53 @@ class Stream {
   Index written_ = 0;
 };
 
-/// A set of n cells takes n points for each of its point arrays, one array after the other.
-void write_topology(const h5::Handle& vtk, const Sets& sets, const std::vector<Run>& runs) {
+/// Where the points of a set, or the nodes of a connected one, begin in a frame.
+Index first_point_of(const StoredSet& set, const Sets& sets, Index frame) {
+  const std::string owner = is_connected(set) ? node_set(set) : set.name;
+  Index first = 0;
+  for (auto other = sets.begin(); (*other)->name != owner; ++other) {
+    first += points_of(**other, frame);
+  }
+  return first;
+}
+
+/// Unless it is connected, a set of n cells takes n points for each of its point arrays, one array
+/// after the other.
+void write_topology(const h5::Handle& vtk, const CaseReader& stored, const Sets& sets,
+                    const std::vector<Run>& runs) {
   std::vector<Index> points;
   std::vector<Index> cells;
+  std::vector<Index> ids;
   for (const Run& run : runs) {
     points.push_back(run.points);
     cells.push_back(run.cells);
+    ids.push_back(run.ids);
   }
   h5::write(vtk, "NumberOfPoints", points);
   h5::write(vtk, "NumberOfCells", cells);
-  h5::write(vtk, "NumberOfConnectivityIds", points);
+  h5::write(vtk, "NumberOfConnectivityIds", ids);
 
   const Index all_cells = std::reduce(cells.begin(), cells.end());
-  Stream<Index> connectivity(vtk, "Connectivity", std::reduce(points.begin(), points.end()));
+  Stream<Index> connectivity(vtk, "Connectivity", std::reduce(ids.begin(), ids.end()));
   Stream<Index> offsets(vtk, "Offsets", all_cells + std::ssize(runs));
   Stream<std::uint8_t> types(vtk, "Types", all_cells);
   for (const Run& run : runs) {
     offsets.add(0);
-    Index first_point = 0;
+    Index written = 0;
     for (const StoredSet* set : sets) {
-      const Index count = set->count(run.first_frame);
-      const Index corners = std::ssize(set->points);
-      const std::uint8_t type = set->cell == "line" ? vtk_line : vtk_vertex;
+      const Index count = cells_of(*set, sets, run.first_frame);
+      const Index corners = corners_of(*set);
+      const Index first = first_point_of(*set, sets, run.first_frame);
+      const std::vector<Index> nodes =
+          is_connected(*set) ? stored.connectivity(*set) : std::vector<Index>{};
       for (Index cell = 0; cell < count; ++cell) {
-        for (Index k = 0; k < corners; ++k) connectivity.add(first_point + k * count + cell);
-        offsets.add(first_point + (cell + 1) * corners);
-        types.add(type);
+        for (Index k = 0; k < corners; ++k) {
+          connectivity.add(first + (nodes.empty() ? k * count + cell : nodes[cell * corners + k]));
+        }
+        written += corners;
+        offsets.add(written);
+        types.add(vtk_types.at(corners - 1));
       }
-      first_point += count * corners;
     }
   }
   connectivity.close();
@@ -118,7 +152,7 @@ void write_topology(const h5::Handle& vtk, const Sets& sets, const std::vector<R
 }
 
 bool is_planar(const StoredSet& set) {
-  return !set.points.empty() && set.find(set.points.front())->components == 2;
+  return !set.points.empty() && !is_connected(set) && set.find(set.points.front())->components == 2;
 }
 
 struct View {
@@ -165,11 +199,12 @@ std::map<std::string, View> plan_views(const Sets& sets, const std::vector<Run>&
         view.on_cells = on_cells;
         view.map(*set, array, run, on_cells ? first_cell : first_point);
       }
+      first_cell += cells_of(*set, sets, run.first_frame);
+      if (is_connected(*set)) continue;
       for (const std::string& name : set->points) {
         views["Points"].map(*set, *set->find(name), run, first_point);
         first_point += set->count(run.first_frame);
       }
-      first_cell += set->count(run.first_frame);
     }
   }
   return views;
@@ -193,7 +228,7 @@ void write_steps(const h5::Handle& steps, const std::vector<double>& times,
       first_cell.push_back(run.cells_before + k * run.cells);
     }
     cells += run.cells;
-    ids += run.points;
+    ids += run.ids;
   }
   const Index frames = std::ssize(times);
   h5::set_number(steps, "NSteps", frames);
@@ -219,6 +254,10 @@ void add_vtk_view(const h5::Handle& file) {
   for (const StoredSet& set : stored.sets()) {
     if (set.is_drawable()) sets.push_back(&set);
   }
+  const std::vector<StoredSet> connected = stored.connected_sets();
+  for (const StoredSet& set : connected) {
+    if (stored.nodes_of(set) != nullptr) sets.push_back(&set);
+  }
   const std::vector<StoredSet> still = stored.still_sets();
   for (const StoredSet& set : still) sets.push_back(&set);
   if (sets.empty() || stored.times().empty()) return;
@@ -230,7 +269,7 @@ void add_vtk_view(const h5::Handle& file) {
 
   const std::vector<Run> runs = find_runs(sets, std::ssize(stored.times()));
   const std::map<std::string, View> views = plan_views(sets, runs);
-  write_topology(vtk, sets, runs);
+  write_topology(vtk, stored, sets, runs);
   write_steps(h5::create_group(vtk, "Steps"), stored.times(), runs, views);
   const Run& last = runs.back();
   const Index all_points = last.points_before + last.frames * last.points;

@@ -10,6 +10,7 @@
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "runner/export/writers.hpp"
+#include "store/connected.hpp"
 
 namespace lissom::runner {
 namespace fs = std::filesystem;
@@ -102,6 +103,7 @@ class Tables {
       file_for(set.name, header_of({"case", "element"}, arrays), number)
           .write(element_rows(stored, set, arrays, 0, std::to_string(number)));
     }
+    for (const store::StoredSet& set : stored.connected_sets()) add_corners(number, stored, set);
   }
 
   std::string publish() const {
@@ -114,6 +116,20 @@ class Tables {
   }
 
  private:
+  void add_corners(Index number, const store::CaseReader& stored, const store::StoredSet& set) {
+    const Index corners = store::corners_of(set);
+    std::vector<std::string> columns{"case", "element"};
+    for (Index k = 0; k < corners; ++k) columns.push_back(fmt::format("node_{}", k));
+    const std::vector<Index> nodes = stored.connectivity(set);
+    std::string text;
+    for (Index cell = 0; cell < std::ssize(nodes) / corners; ++cell) {
+      text += fmt::format("{},{}", number, cell);
+      for (Index k = 0; k < corners; ++k) text += fmt::format(",{}", nodes[cell * corners + k]);
+      text += '\n';
+    }
+    file_for(set.name + "_connectivity", formats::csv_line(columns), number).write(text);
+  }
+
   static Arrays points_first(const store::StoredSet& set) {
     Arrays arrays = set.arrays;
     std::ranges::stable_sort(arrays, {}, [&](const store::StoredArray& array) {
