@@ -12,7 +12,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from ._case import Array, Case, Field
 from ._files import RunError
-from ._paint import AXIS_LABELS
+from ._paint import AXIS_LABELS, OBLIQUE, view_basis
 from ._shapes import Shape, in_space, shapes_of
 
 SPEEDS = LinearSegmentedColormap.from_list(
@@ -21,7 +21,6 @@ SPEEDS = LinearSegmentedColormap.from_list(
 GREYS = {"walls": 0.72, "moving_walls": 0.42}
 TANK = -1
 PANEL_AREA = 11.0  # in square inches
-OBLIQUE = "oblique"
 
 
 def is_fluid(case: Case) -> bool:
@@ -84,7 +83,7 @@ class FluidPicture:
         by_view = grid.reshape(len(self._views), -1)
         for panels, view, (low, high) in zip(by_view, self._views, self._limits, strict=True):
             for number, (axes, dots) in enumerate(zip(panels, self._dots, strict=False)):
-                self._draw_dots(axes, dots, _basis(view), scale)
+                self._draw_dots(axes, dots, view_basis(view), scale)
                 axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
                 self._label(axes, view, number % columns == 0, number + columns >= len(self._dots))
             for unused in panels[len(self._dots) :]:
@@ -113,7 +112,7 @@ class FluidPicture:
 
     def _limits_of(self, view: str) -> Array:
         """[low or high, right or up]. Drops that fly far from a tank do not widen its picture."""
-        plane = _basis(view)[:2].T
+        plane = view_basis(view)[:2].T
         points = np.concatenate([dots.position for dots in self._dots])
         corners = np.concatenate([dots.tank_edges for dots in self._dots]).reshape(-1, 3)
         if len(corners):
@@ -171,17 +170,6 @@ class FluidPicture:
             return
         axes.set(xlabel=right if is_bottom else "", ylabel=up if is_left else "")
         axes.tick_params(labelleft=is_left, labelbottom=is_bottom)
-
-
-def _basis(view: str) -> Array:
-    """The directions to the right, up, and toward the viewer."""
-    if view == OBLIQUE:
-        turn, tilt = np.radians([28, 22])
-        right = np.array([np.cos(turn), np.sin(turn), 0])
-        up = np.cos(tilt) * np.array([0, 0, 1]) + np.sin(tilt) * np.cross([0, 0, 1], right)
-    else:
-        right, up = (np.eye(3)["xyz".index(letter)] for letter in view)
-    return np.array([right, up, np.cross(right, up)])
 
 
 def _tank_edges(case: Case, frame: int) -> Array:

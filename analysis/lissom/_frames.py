@@ -11,8 +11,20 @@ from ._files import RunError
 from ._fluid import FluidPicture, is_fluid
 from ._paint import AXIS_LABELS, SHADES, dot_size, draw_surface, group_colors, headed_figure
 from ._shapes import Shape, is_planar, shapes_of, surfaces
+from ._solid import SolidPicture, is_solid
 
 PANEL_INCHES = 3.4
+
+
+def picture_of(
+    case: Case, frames: list[int], views: list[str] | None, sets: list[str] | None
+) -> FluidPicture | SolidPicture | None:
+    """For the cases that have a picture of their own."""
+    if is_fluid(case):
+        return FluidPicture(case, frames, views, sets)
+    if is_solid(case) and sets != ["nodes"]:
+        return SolidPicture(case, frames, views, sets)
+    return None
 
 
 def draw_frames(
@@ -23,10 +35,9 @@ def draw_frames(
     if beyond := [frame for frame in frames if not -count <= frame < count]:
         raise RunError(f"case {case.number} has {count} frames, so no frame {beyond[0]}")
     frames = [frame % count for frame in frames]
-    if is_fluid(case):
-        fluid = FluidPicture(case, frames, views, sets)
-        figure = headed_figure(case, title, (fluid.inches[0], fluid.inches[1] + 0.6))
-        fluid.draw(figure)
+    if picture := picture_of(case, frames, views, sets):
+        figure = headed_figure(case, title, (picture.inches[0], picture.inches[1] + 0.6))
+        picture.draw(figure)
         return figure
     shapes = shapes_of(case, sets)
     if not shapes:

@@ -15,6 +15,7 @@ AXIS_LABELS = ["x [m]", "y [m]", "z [m]"]
 COLORS = ["#d1495b", "#30343f", "#edae49", "#00798c", "#8e6c8a", "#66a182", "#a44a3f", "#888"]
 # Without viridis's last yellows, which vanish on white.
 SHADES = ListedColormap(colormaps["viridis"](np.linspace(0, 0.9, 256)))
+OBLIQUE = "oblique"
 BODY_FACE = "0.85"
 BODY_EDGE = "0.65"
 
@@ -25,6 +26,17 @@ def headed_figure(case: Case, title: str, inches: tuple[float, float]) -> Figure
         title += "\n" + textwrap.shorten(f"{case.status}: {case.message}", 130)
     figure.suptitle(title, fontsize=14, parse_math=False)
     return figure
+
+
+def view_basis(view: str) -> Array:
+    """The directions to the right, up, and toward the viewer."""
+    if view == OBLIQUE:
+        turn, tilt = np.radians([28, 22])
+        right = np.array([np.cos(turn), np.sin(turn), 0])
+        up = np.cos(tilt) * np.array([0, 0, 1]) + np.sin(tilt) * np.cross([0, 0, 1], right)
+    else:
+        right, up = (np.eye(3)["xyz".index(letter)] for letter in view)
+    return np.array([right, up, np.cross(right, up)])
 
 
 def group_colors(groups: Array) -> Array:

@@ -16,6 +16,7 @@ from mpl_toolkits.mplot3d.art3d import Line3DCollection, Poly3DCollection
 from ._case import Array, Case
 from ._files import RunError
 from ._fluid import FluidPicture, is_fluid
+from ._frames import picture_of
 from ._paint import (
     AXIS_LABELS,
     BODY_EDGE,
@@ -28,25 +29,27 @@ from ._paint import (
     headed_figure,
 )
 from ._shapes import Shape, is_planar, paths, shapes_of, side_axes, surfaces
+from ._solid import SolidPicture, is_solid, is_static
 
 MOST_SNAPSHOTS = 7
 # More cells than this, over all snapshots, only blot each other out.
 CELL_BUDGET = 40_000
-FLUID_FRAMES = 6
+EVEN_FRAMES = 6
 MOST_SERIES = 3
 MOST_COMPONENTS = 8
 TELLING_SERIES = ["segments", "particles", "impulse", "wall_residual"]
 
 
 def draw(case: Case, title: str, sets: list[str] | None = None) -> Figure:
-    shapes = shapes_of(case, sets)
+    shapes = shapes_of(case, None if is_solid(case) else sets)
     panels = _series_panels(case)[:MOST_SERIES]
     if not (shapes or panels) or not len(case.time):
         cause = case.message or "its output has no positions and no series"
         raise RunError(f"case {case.number} has nothing to draw: {cause}")
 
-    if is_fluid(case):
-        return _draw_fluid(case, title, sets, panels)
+    frames = sorted({round(frame) for frame in np.linspace(0, len(case.time) - 1, EVEN_FRAMES)})
+    if picture := picture_of(case, frames, None, sets):
+        return _draw_above_series(case, title, picture, [] if is_static(case) else panels)
 
     figure = headed_figure(case, title, (13, 7))
     has_side = bool(shapes) and not is_planar(case)
@@ -63,14 +66,14 @@ def draw(case: Case, title: str, sets: list[str] | None = None) -> Figure:
     return figure
 
 
-def _draw_fluid(case: Case, title: str, sets: list[str] | None, panels: list[list[str]]) -> Figure:
-    """Evenly chosen frames, above the series."""
-    frames = sorted({round(frame) for frame in np.linspace(0, len(case.time) - 1, FLUID_FRAMES)})
-    fluid = FluidPicture(case, frames, None, sets)
-    heights = [fluid.inches[1]] + [2.0] * bool(panels)
-    figure = headed_figure(case, title, (max(fluid.inches[0], 4 * len(panels)), sum(heights) + 0.6))
+def _draw_above_series(
+    case: Case, title: str, picture: FluidPicture | SolidPicture, panels: list[list[str]]
+) -> Figure:
+    heights = [picture.inches[1]] + [2.0] * bool(panels)
+    width = max(picture.inches[0], 4 * len(panels))
+    figure = headed_figure(case, title, (width, sum(heights) + 0.6))
     parts = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
-    fluid.draw(parts[0])
+    picture.draw(parts[0])
     for column, names in enumerate(panels, start=1):
         _draw_series(parts[1].add_subplot(1, len(panels), column), case, names)
     return figure
@@ -81,6 +84,9 @@ def _series_panels(case: Case) -> list[list[str]]:
     names = list(case.series)
     planes = [[n for n in names if n.startswith(kind)] for kind in ("circulation_", "crossing_")]
     telling = ["kinetic_energy", "density_error"] if is_fluid(case) else TELLING_SERIES
+    if is_solid(case):
+        probes = [name for name in names if name.startswith("displacement_")]
+        telling = [*probes[:1], "elastic_energy", "kinetic_energy"]
     first = [name for name in telling if name in names]
     rest = [name for name in names if name not in first + planes[0] + planes[1]]
     return [panel for panel in planes if panel] + [[name] for name in first + rest]
@@ -214,7 +220,7 @@ def _draw_series(axes: Axes, case: Case, names: list[str]) -> None:
     values = np.hstack([case.series[name].reshape(len(time), -1) for name in names])
     values = values[:, :MOST_COMPONENTS]
     count = values.shape[1]
-    is_vector = count == 3 or (count == 2 and is_fluid(case))
+    is_vector = count == 3 or (count == 2 and (is_fluid(case) or is_solid(case)))
     title, labels = names[0], list("xyz" if is_vector else map(str, range(count)))
     if len(names) > 1:
         title, labels = title.partition("_")[0], [name.partition("_")[2] for name in names]
