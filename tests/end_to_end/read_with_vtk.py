@@ -11,7 +11,7 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
 from vtkmodules.vtkIOHDF import vtkHDFReader
 
-CELL_TYPES = {"vertex": 1, "line": 3}
+CELL_TYPES = {"vertex": 1, "line": 3, "triangle": 5, "tetrahedron": 10}
 
 
 def sets_of(file):
@@ -36,7 +36,29 @@ def same(found, expected):
     np.testing.assert_array_equal(found, expected)
 
 
+def check_body(grid, file, frame):
+    """Its cells are connected sets, whose nodes are the only points."""
+    same(vtk_to_numpy(grid.GetPoints().GetData()), frame_of(file, "nodes", "position", frame))
+    sets = {name: group for name, group in sets_of(file) if name != "nodes"}
+    cells = {name: file["constants"][name]["connectivity"][()] for name in sets}
+    ids = vtk_to_numpy(grid.GetCells().GetConnectivityArray())
+    np.testing.assert_array_equal(ids, np.concatenate([rows.ravel() for rows in cells.values()]))
+    sizes = np.diff(vtk_to_numpy(grid.GetCells().GetOffsetsArray()))
+    assert [(grid.GetCellType(cell), size) for cell, size in enumerate(sizes)] == [
+        (CELL_TYPES[sets[name].attrs["cell"]], len(row)) for name in sets for row in cells[name]
+    ]
+    for name in file["fields/nodes"].keys() - {"position"}:
+        values = vtk_to_numpy(grid.GetPointData().GetArray(name))
+        same(values, frame_of(file, "nodes", name, frame))
+    for name in file["fields"].get("elements", {}):
+        values = vtk_to_numpy(grid.GetCellData().GetArray(name))[: len(cells["elements"])]
+        same(values, frame_of(file, "elements", name, frame))
+
+
 def check_frame(grid, file, frame):
+    if "constants/elements/connectivity" in file:
+        check_body(grid, file, frame)
+        return
     first = 0
     for set_name, fields in sets_of(file):
         corners = fields.attrs["points"].split(",")

@@ -77,3 +77,20 @@ def test_a_case_exported_from_a_dataset(frames_read):
     lissom("run", EXAMPLES / "ring_dataset.yaml", "sweep.samples=2", "-o", "out")
     lissom("export", "out", "--format", "vtkhdf", "--case", 3, "-o", "three.vtkhdf")
     assert frames_read("three.vtkhdf") == 6
+
+
+@pytest.mark.parametrize(
+    ("config", "overrides"),
+    [
+        ("jelly_drop", ["output.fields=[nodes/position, elements/stress, elements/von_mises]"]),
+        ("jelly_drop", ["output.fields=[nodes/position]", "output.compression=gzip"]),
+        ("shaken_strips", ["--case", 0, "springs=[{from: [0, 0], to: [0, 0.4], stiffness: 1}]"]),
+    ],
+)
+def test_tetrahedra_and_triangles_are_stored_once(frames_read, config, overrides):
+    time = ["time.duration=0.04", "output.interval=0.02"]
+    lissom("run", EXAMPLES / f"{config}.yaml", *time, *overrides, "-o", "out")
+    assert frames_read("out/trajectory.vtkhdf") == 3
+    with trajectory("out") as file:
+        assert file["VTKHDF/Types"].shape == tuple(file["VTKHDF/NumberOfCells"])
+        assert file["VTKHDF/Points"].is_virtual

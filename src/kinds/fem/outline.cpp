@@ -1,0 +1,135 @@
+#include "kinds/fem/outline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kinds/fem/region.hpp"
+#include "solvers/fem/simulation.hpp"
+
+namespace lissom::kinds {
+namespace {
+
+using config::Value;
+
+/// Fewer do not repay a rank's messages.
+constexpr Index least_elements_per_rank = 500;
+/// The automatic step's share of the limit.
+constexpr double step_margin = 0.7;
+/// A highest frequency this many times that of a well-shaped element of mean size is a sliver's.
+constexpr double sliver_factor = 10;
+
+// The mesh, the state and a frame's arrays, which every rank has whole.
+constexpr double bytes_per_element = 150;
+constexpr double bytes_per_node = 200;
+
+void outline_output(FemCase& into) {
+  const geometry::ElementMesh& mesh = into.mesh();
+  const Index elements = std::ssize(mesh.elements);
+  const Index vectors = mesh.dimensions * std::ssize(mesh.nodes);
+  into.outline.sets = {{.name = "nodes", .cell = "vertex", .points = {"position"}},
+                       {.name = "elements",
+                        .cell = mesh.dimensions == 2 ? "triangle" : "tetrahedron",
+                        .points = {"nodes/position"}},
+                       {.name = "springs", .cell = "line", .points = {"nodes/position"}}};
+  into.outline.fields = {{"nodes/position", vectors},
+                         {"nodes/velocity", vectors, into.is_static()},
+                         {"nodes/displacement", vectors, true},
+                         {"elements/von_mises", elements},
+                         {"elements/stress", 6 * elements, true}};
+}
+
+void outline_size(FemCase& into) {
+  const Index nodes = std::ssize(into.mesh().nodes);
+  const Index elements = std::ssize(into.mesh().elements);
+  Outline& outline = into.outline;
+  outline.memory = {
+      .divided = fem::memory_needed(nodes, elements, into.model.method, into.precision),
+      .each = bytes_per_element * static_cast<double>(elements) +
+              bytes_per_node * static_cast<double>(nodes),
+      .cause = fmt::format("{} elements and {} nodes", elements, nodes)};
+  if (into.model.method != fem::Method::symplectic) return;
+  outline.max_ranks = static_cast<int>(std::max<Index>(elements / least_elements_per_rank, 1));
+  outline.max_batch = fem::largest_batch(into.model);
+  if (outline.max_batch > 1) outline.batch_key = fem::batch_key(into.model);
+}
+
+/// About the highest angular frequency that the mesh would have if its elements were all alike.
+double usual_frequency(const fem::Model& model, Index element) {
+  const geometry::ElementMesh& mesh = *model.mesh;
+  const fem::Material& material = model.materials[model.material_index(element)];
+  const double cell =
+      (mesh.dimensions == 2 ? 2 : 6) * volume(mesh) / static_cast<double>(mesh.elements.size());
+  const double nu = material.poisson_ratio;
+  const double modulus = material.youngs_modulus / (1 + nu) *
+                         (mesh.dimensions == 2 ? 1 / (1 - nu) : (1 - nu) / (1 - 2 * nu));
+  return 2 * std::sqrt(modulus / material.density) / std::pow(cell, 1.0 / mesh.dimensions);
+}
+
+void outline_step(const Value& config, FemCase& into) {
+  const bool has_dt = config.has("time") && config["time"].has("dt");
+  const bool automatic = has_dt && config["time"]["dt"].is("auto");
+  if (into.model.method == fem::Method::backward) {
+    if (automatic)
+      config["time"]["dt"].refuse("a number > 0, since the implicit method has no limit");
+    return;
+  }
+  const fem::StableStep stable = fem::stable_step(into.model);
+  if (!(stable.dt > 0) || std::isinf(stable.dt)) {
+    if (automatic)
+      config["time"]["dt"].refuse("a number > 0, since no node is free or no limit is finite");
+    return;
+  }
+  into.stable = stable;
+  into.outline.automatic_dt = stable.dt;
+  const std::string limiting =
+      fmt::format("element {} at {}", stable.element,
+                  point_text(element_center(into.mesh(), stable.element), into.mesh().dimensions));
+  if (has_dt && !automatic && config["time"]["dt"].real() > stable.dt / step_margin) {
+    into.outline.warnings.push_back(fmt::format(
+        "time.dt is {:g} s, above the stability limit of {:.3g} s that {} sets; use {:.3g} s or "
+        "less, auto, or solver.method: implicit",
+        config["time"]["dt"].real(), stable.dt / step_margin, limiting, stable.dt));
+  }
+  const double excess = stable.frequency / usual_frequency(into.model, stable.element);
+  if (excess > sliver_factor && into.model.springs.empty()) {
+    into.outline.warnings.push_back(
+        fmt::format("{} vibrates {:.0f} times as fast as one of mean size, and limits the step to "
+                    "{:.3g} s; mend the mesh, or use solver.method: implicit",
+                    limiting, excess, stable.dt));
+  }
+}
+
+/// They are no errors, so that one config can be run or swept with several solvers.
+void warn_of_idle_keys(const Value& config, FemCase& into) {
+  const auto warn = [&](bool given, std::string_view key, std::string_view where) {
+    if (given) into.outline.warnings.push_back(fmt::format("{} has no effect {}", key, where));
+  };
+  const auto solver_has = [&](std::string_view name) {
+    return config.has("solver") && config["solver"].has(name);
+  };
+  const fem::Model& model = into.model;
+  if (into.is_static()) {
+    warn(config.has("time"), "time", "in mode static");
+    warn(config.has("initial"), "initial", "in mode static");
+    warn(solver_has("method"), "solver.method", "in mode static");
+    warn(model.floor && model.floor->friction > 0, "floor.friction", "in mode static");
+    return;
+  }
+  warn(solver_has("load_steps"), "solver.load_steps", "in mode dynamic");
+  if (model.method != fem::Method::symplectic) return;
+  warn(solver_has("tolerance"), "solver.tolerance", "on the explicit method");
+  warn(solver_has("max_iterations"), "solver.max_iterations", "on the explicit method");
+}
+
+}  // namespace
+
+void outline_body(const Value& config, FemCase& into) {
+  outline_output(into);
+  outline_size(into);
+  if (!into.is_static()) outline_step(config, into);
+  warn_of_idle_keys(config, into);
+}
+
+}  // namespace lissom::kinds
