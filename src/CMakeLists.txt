@@ -12,6 +12,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(xsimd REQUIRED)
 set_property(TARGET xsimd PROPERTY INTERFACE_LINK_LIBRARIES "")  # Debian 12 lists xtl, unused.
+find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)  # Its name before 0.8.
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)

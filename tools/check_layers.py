@@ -42,6 +42,7 @@ HEIGHT = {module: height for height, layer in enumerate(LAYERS) for module in la
 # Library: the pattern of its headers, and the modules that may include them.
 LIBRARIES = {
     "yaml-cpp": (r"yaml-cpp/.*", ["config"]),
+    "pugixml": (r"pugi\w*\.hpp", ["formats"]),
     "HDF5": (r"(hdf5/.*|hdf5(_hl)?\.h|H5\w*\.h)", ["store"]),
     "MPI": (r"mpi(-ext)?\.h", ["comm", "store"]),
     "xsimd": (r"xsimd/.*", ["math"]),
