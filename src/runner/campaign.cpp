@@ -99,6 +99,7 @@ void Campaign::freeze(const Folder& folder, const RunOptions& options) const {
   const Index cases = pipeline_ ? 0 : experiment_->case_count();
   const Lease lease(folder, LeaseScope::work(options.part, cases), Lease::brief_patience);
   claim.take(options.overwrite);
+  if (experiment_) surveys_.of(*experiment_, folder.root).generated->keep_in(folder.inputs());
 }
 
 ExitCode Campaign::run(const Session& session, const Resources& resources,

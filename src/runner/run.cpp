@@ -60,6 +60,7 @@ class Run {
       }
       experiment_ =
           std::make_unique<Experiment>(given.kind(), parse_frozen(folder_, opening_.config));
+      experiment_->generated()->keep_in(folder_.inputs());
       if (!opening_.finished) log_.emplace(folder_.log());
     });
     return *experiment_;
@@ -98,6 +99,7 @@ class Run {
     work_lease_.emplace(folder_, LeaseScope::work(options_.part, given.case_count()),
                         Lease::brief_patience);
     const Manifest manifest = claim.take(options_.overwrite);
+    survey_.generated->keep_in(folder_.inputs());
     const Inventory inventory(folder_, given, manifest);
     done_before_ = inventory.done();
     backlog_.cases = inventory.missing(options_.part);

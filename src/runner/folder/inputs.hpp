@@ -18,14 +18,16 @@ class Inputs {
 
   explicit Inputs(config::Node config);
 
-  const std::string& hash_of(const config::Node& file) const { return hashes_.at(file.path()); }
+  /// These two cover both halves of a TetGen mesh. The second is for a file of a frozen config.
+  std::string hash_of(const config::Node& file) const;
+  static std::string stored_hash_of(const config::Node& file, const Manifest& manifest);
 
   /// Sets the config and the inputs of `manifest`, keeping the names of copies that it already has.
   void freeze(const Folder& folder, Manifest& manifest) const;
   /// Whether the folder holds every copy that the manifest lists, unchanged.
   static bool are_copied(const Folder& folder, const Manifest& manifest);
   void copy(const Folder& folder, const Manifest& manifest) const;
-  /// Removes the copies that a manifest lists, apart from those that are inputs now.
+  /// Removes the copies that a manifest lists and generated files, unless they are inputs now.
   void remove_copies(const Folder& folder, const Manifest& manifest) const;
 
  private:

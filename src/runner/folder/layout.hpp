@@ -29,6 +29,7 @@ struct Folder {
   Path trajectory() const { return root / "trajectory.vtkhdf"; }
   Path dataset() const { return root / "dataset.h5"; }
   Path shards() const { return root / shards_name; }
+  Path inputs() const { return root / inputs_name; }
   Path table_csv() const { return root / "table.csv"; }
   Path table_markdown() const { return root / "table.md"; }
   Folder extra(const std::string& name) const { return {root / extras_name / name}; }

@@ -118,7 +118,7 @@ PreparedCase Experiment::prepare(Index number) const {
       root = config::resolve(root, root_key_, "", Extent::whole);
       prepared.precision =
           Value(root)["precision"].is("single") ? Precision::float32 : Precision::float64;
-      read_case(root, {prepared.precision, seed_of(root), sample}, prepared);
+      read_case(root, {prepared.precision, seed_of(root), sample, generated_.get()}, prepared);
     } catch (const InputError& error) {
       prepared.problem = error.what();
     }

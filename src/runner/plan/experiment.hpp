@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/generated_files.hpp"
 #include "config/key.hpp"
 #include "config/value.hpp"
 #include "job/kind.hpp"
@@ -53,6 +54,8 @@ class Experiment {
   std::vector<Index> case_numbers() const;
 
   PreparedCase prepare(Index number) const;
+  /// What other programs have made for its cases.
+  const std::shared_ptr<GeneratedFiles>& generated() const { return generated_; }
 
   /// The config of each extra split, named after it.
   std::vector<config::Node> extra_configs() const;
@@ -67,6 +70,7 @@ class Experiment {
   config::Node base_;
   Sweep sweep_;
   std::optional<Index> only_;
+  std::shared_ptr<GeneratedFiles> generated_ = std::make_shared<GeneratedFiles>();
 };
 
 }  // namespace lissom::runner

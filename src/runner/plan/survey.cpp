@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "config/resolve.hpp"
+#include "runner/folder/layout.hpp"
 
 namespace lissom::runner {
 namespace {
@@ -62,6 +63,7 @@ CaseNeed need_of(const PreparedCase& prepared) {
 const Survey& Surveys::of(const Experiment& experiment, const std::filesystem::path& folder) {
   const auto found = known_.find(folder);
   if (found != known_.end()) return found->second;
+  experiment.generated()->look_in(Folder{folder}.inputs());
   return known_.emplace(folder, survey(experiment)).first->second;
 }
 
@@ -73,6 +75,7 @@ Survey survey(const Experiment& experiment) {
   const Index stride = golden_stride(pool);
 
   Survey result;
+  result.generated = experiment.generated();
   std::set<std::string> precisions;
   Index valid = 0;
   double scene_bytes = 0;

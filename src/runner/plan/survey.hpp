@@ -39,6 +39,8 @@ struct Survey {
   std::vector<std::string> warnings;
   /// Of the valid cases that were looked at.
   std::vector<CaseNeed> needs;
+  /// What was made for those cases, to be kept once the output folder may be written to.
+  std::shared_ptr<GeneratedFiles> generated;
 
   bool needs_memory() const {
     return std::ranges::any_of(needs, [](const CaseNeed& need) { return need.bytes() > 0; });

@@ -1,0 +1,149 @@
+#include "scene/mesh_source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/generated_files.hpp"
+#include "base/hash.hpp"
+#include "base/memory.hpp"
+#include "base/text.hpp"
+#include "formats/body_readers.hpp"
+#include "formats/mesher.hpp"
+#include "geometry/closed_mesh.hpp"
+#include "geometry/element_checks.hpp"
+#include "geometry/remesh.hpp"
+
+namespace lissom::scene {
+namespace {
+
+using config::Value;
+using geometry::ElementMesh;
+
+/// Of an equilateral triangle, and of a mesher's usual tetrahedron, with edges of 1.
+constexpr double unit_area = 0.433;
+constexpr double unit_volume = 0.1;
+constexpr double mesher_bytes = 1000;
+
+/// Turns the surface or the outline of one file into a mesh.
+class Meshing {
+ public:
+  Meshing(const Value& key, GeneratedFiles& generated, std::vector<std::string>& notes)
+      : key_(key), path_(key["file"].file()), generated_(generated), notes_(notes) {}
+
+  ElementMesh operator()(ElementMesh& ready) const { return std::move(ready); }
+
+  ElementMesh operator()(const geometry::Loops& loops) const {
+    geometry::Bounds bounds = geometry::bounds_of(loops.front());
+    double area = 0;
+    for (const geometry::Loop& loop : loops) {
+      for (const Vec3<double>& point : loop) bounds.include(point);
+      area = std::max(area, geometry::enclosed_area(loop));
+    }
+    const double size = size_for(bounds);
+    require_room(cause(), area / (unit_area * size * size), mesher_bytes);
+    return generate("outline", [&] { return formats::mesh_patches(geometry::patches_of(loops, size), size); });
+  }
+
+  ElementMesh operator()(const geometry::TriangleMesh& faces) const {
+    const geometry::TriangleMesh surface =
+        named("surface", [&] { return geometry::close_mesh(faces).mesh; });
+    const double size = size_for(geometry::bounds_of(surface.vertices));
+    const double even_faces = area(surface) / (unit_area * size * size);
+    require_room(cause(), even_faces + volume(surface) / (unit_volume * size * size * size), mesher_bytes);
+    const bool remeshes = key_["surface"].is("remesh");
+    if (!remeshes && static_cast<double>(surface.faces.size()) > std::max(4 * even_faces, 1000.0)) {
+      notes_.push_back(fmt::format(
+          "{}: its {} faces are much smaller than the element size, and so are the elements near "
+          "them; {}.surface: remesh coarsens them",
+          path_.string(), surface.faces.size(), key_.path()));
+    }
+    return generate("surface", [&] {
+      const Index count = std::max<Index>(std::llround(even_faces), 20);
+      return formats::mesh_surface(remeshes ? remesh(surface, count) : surface, size);
+    });
+  }
+
+ private:
+  Value cause() const { return key_[key_.has("element_size") ? "element_size" : "file"]; }
+
+  /// In the file's units.
+  double size_for(const geometry::Bounds& bounds) const {
+    const double scale = key_["scale"].real();
+    if (!key_.has("element_size")) return bounds.diagonal() / 20;
+    // Larger sizes all give the coarsest mesh.
+    return std::min(key_["element_size"].real() / scale, 10 * bounds.diagonal());
+  }
+
+  template <class Work>
+  std::invoke_result_t<Work> named(std::string_view what, const Work& work) const {
+    const auto message = [&](const InputError& error) {
+      return fmt::format("{}: the {} {}", path_.string(), what, error.what());
+    };
+    try {
+      return work();
+    } catch (const formats::MissingMesher& error) {
+      // Once a run has begun, no case should fail or be drawn again for what one node lacks.
+      if (generated_.is_keeping()) throw MachineError(message(error));
+      throw InputError(message(error));
+    } catch (const InputError& error) {
+      throw InputError(message(error));
+    }
+  }
+
+  /// Unfinished runs find their meshes by the recipe, so its spelling must never change.
+  ElementMesh generate(std::string_view what, const std::function<ElementMesh()>& make) const {
+    const std::string recipe = fmt::format(
+        "{} {:a} {}", hash_file(path_),
+        key_.has("element_size") ? key_["element_size"].real() / key_["scale"].real() : 0.0,
+        key_["surface"].text());
+    const auto [path, bytes] =
+        generated_.get(recipe, ".msh", [&] { return formats::gmsh_text(named(what, make)); });
+    formats::BodyFile file = formats::parse_gmsh({path, bytes});
+    auto* const mesh = std::get_if<ElementMesh>(&file.content);
+    if (mesh == nullptr) throw InputError(fmt::format("{}: is damaged; remove it", path.string()));
+    if (const Index pieces = count_pieces(*mesh); pieces > 1) {
+      notes_.push_back(fmt::format("{}: {} pieces that share no node, and so move apart freely",
+                                   path_.string(), pieces));
+    }
+    return std::move(*mesh);
+  }
+
+  const Value& key_;
+  std::filesystem::path path_;
+  GeneratedFiles& generated_;
+  std::vector<std::string>& notes_;
+};
+
+}  // namespace
+
+PlacedMesh read_mesh_source(const Value& key, GeneratedFiles& generated) {
+  formats::BodyFile file = formats::read_body(key["file"].file());
+  if (key["surface"].is("remesh") && !std::holds_alternative<geometry::TriangleMesh>(file.content)) {
+    key["surface"].refuse("keep, since the file holds no closed surface");
+  }
+  if (key.has("element_size") && std::holds_alternative<ElementMesh>(file.content)) {
+    file.notes.push_back(fmt::format("{} is ignored, since {} has its own elements",
+                                     key["element_size"].path(), key["file"].file().string()));
+  }
+  ElementMesh mesh = std::visit(Meshing(key, generated, file.notes), file.content);
+  return {std::move(mesh), "", std::move(file.notes)};
+}
+
+void require_room(const Value& cause, double elements, double bytes_each) {
+  // Solvers number the corners of all elements in 32 bits.
+  constexpr double most_elements = 5e8;
+  const auto refuse = [&](const std::string& limit) {
+    cause.fail(fmt::format("{} makes about {:.3g} elements, {}; check the sizes and the scale",
+                           cause.path(), elements, limit));
+  };
+  if (elements > most_elements) refuse("and a mesh may have 5e8");
+  for (const MemoryLimit& limit : memory_limits()) {
+    if (elements * bytes_each <= limit.bytes) continue;
+    refuse(fmt::format("which take {} to make, and {} is {}", format_bytes(elements * bytes_each),
+                       limit.name, format_bytes(limit.bytes)));
+  }
+}
+
+}  // namespace lissom::scene
