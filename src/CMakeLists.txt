@@ -33,7 +33,7 @@ lissom_module(solvers/vortex SUBFOLDERS tree reseed bodies planar particles
               PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE Eigen3::Eigen)
 lissom_module(solvers/pbf PUBLIC lissom_exec lissom_comm lissom_geometry)
 lissom_module(solvers/fem PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE ${METIS_LIBRARY})
-lissom_module(formats PUBLIC lissom_base lissom_geometry PRIVATE ZLIB::ZLIB)
+lissom_module(formats PUBLIC lissom_base lissom_geometry PRIVATE ZLIB::ZLIB pugixml::pugixml)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
 lissom_module(config PUBLIC lissom_formats PRIVATE yaml-cpp::yaml-cpp)
 lissom_module(job PUBLIC lissom_config lissom_store lissom_comm lissom_exec)

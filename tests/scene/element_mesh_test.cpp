@@ -1,0 +1,163 @@
+#include "scene/element_mesh.hpp"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <numbers>
+
+#include "base/generated_files.hpp"
+#include "base/subprocess.hpp"
+#include "config/parse.hpp"
+#include "config/resolve.hpp"
+#include "geometry/triangle_mesh.hpp"
+#include "support/scratch.hpp"
+
+namespace lissom::scene {
+namespace {
+
+using geometry::ElementMesh;
+using testing::HasSubstr;
+
+constexpr const char* rectangle = "box: {min: [0, 0], max: [2, 1], cells: [4, 2]}";
+
+std::string cube(double low, double high) {
+  std::string text;
+  for (int k = 0; k < 8; ++k) {
+    text += fmt::format("v {} {} {}\n", k & 1 ? high : low, k & 2 ? high : low, k & 4 ? high : low);
+  }
+  return text + "f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n";
+}
+
+double mean_edge(const ElementMesh& mesh) {
+  double sum = 0;
+  for (const geometry::Element& element : mesh.elements) {
+    for (int k = 0; k < mesh.corners(); ++k) {
+      sum += norm(mesh.nodes[element[k]] - mesh.nodes[element[(k + 1) % mesh.corners()]]);
+    }
+  }
+  return sum / static_cast<double>(mesh.corners() * mesh.elements.size());
+}
+
+class MeshKey : public testing::Test {
+ protected:
+  std::shared_ptr<const PlacedMesh> read(const std::string& members, GeneratedFiles* generated = nullptr) const {
+    const config::Node node =
+        resolve(config::parse_document("body: {" + members + "}", {"a.yaml", scratch.path()}),
+                config::map("", "", {element_mesh_key("body")}), "", config::Extent::whole);
+    Dimensions dimensions;
+    return read_element_mesh(config::Value(node)["body"], dimensions, generated);
+  }
+  std::string error(const std::string& members) const {
+    return test::error_of([&] { read(members); });
+  }
+
+  test::Scratch scratch;
+};
+
+class Meshers : public MeshKey {
+ protected:
+  void SetUp() override {
+    if (!find_program("gmsh") || !find_program("tetgen")) GTEST_SKIP() << "A mesher is missing";
+  }
+};
+
+TEST_F(MeshKey, ScalesExtrudesRotatesAndMovesInThatOrder) {
+  const auto body = read(fmt::format(
+      "{}, scale: 2, extrude: {{height: 3}}, center: [10, 0, 0], rotate: {{angle_deg: 90}}, "
+      "translate: [0, 0, 5]", rectangle));
+  const auto [low, high] = geometry::bounds_of(body->mesh.nodes);
+  EXPECT_LT(norm(low - Vec3<double>{9, -2, 3.5}), 1e-14);
+  EXPECT_LT(norm(high - Vec3<double>{11, 2, 6.5}), 1e-14);
+  EXPECT_NEAR(volume(body->mesh), 24, 1e-12);
+  EXPECT_EQ(body->mesh.elements.size(), 16 * 3 * 3);
+}
+
+TEST_F(MeshKey, EqualKeysShareOneMesh) {
+  const auto body = read(rectangle);
+  EXPECT_EQ(read(rectangle), body);
+  EXPECT_EQ(read(fmt::format("{}, translate: [0, 0]", rectangle))->hash, body->hash);
+  EXPECT_NE(read(fmt::format("{}, translate: [0, 1]", rectangle))->hash, body->hash);
+}
+
+TEST_F(MeshKey, RefusesKeysThatDoNotFit) {
+  const std::string box = rectangle;
+  EXPECT_THAT(error(box + ", element_size: 1"), HasSubstr("is for a file"));
+  EXPECT_THAT(error(box + ", translate: [0, 0, 1]"), HasSubstr("is 2D and not extruded"));
+  EXPECT_THAT(error(box + ", translate: [1e30, 0]"), HasSubstr("too flat"));
+  EXPECT_THAT(error("box: {min: [0, 1], max: [1, 1], cells: [1, 1]}"), HasSubstr("must be above"));
+  EXPECT_THAT(error("box: {min: [0, 0], max: [1, 1], cells: [1e9, 1e9]}"), HasSubstr("2e+18 elements"));
+  scratch.write("a.obj", cube(0, 1));
+  EXPECT_THAT(error("file: a.obj, element_size: 1e-5"), HasSubstr("body.element_size makes about"));
+  scratch.write("open.obj", cube(0, 1).substr(0, cube(0, 1).rfind('f')));
+  EXPECT_THAT(error("file: open.obj"), HasSubstr("open.obj: the surface has 4 open edges"));
+}
+
+TEST_F(Meshers, ASurfaceIsFilledExactlyAroundItsCavity) {
+  scratch.write("a.obj", cube(0, 1000) + cube(400, 600));
+  for (const double size : {0.16, 0.08}) {
+    const auto body = read(fmt::format("file: a.obj, scale: 0.001, element_size: {}", size));
+    EXPECT_NEAR(volume(body->mesh), 0.992, 1e-12);
+    EXPECT_NEAR(mean_edge(body->mesh), size, 0.2 * size);
+  }
+  EXPECT_THAT(error("file: a.obj, element_size: 500, extrude: {height: 1}"), HasSubstr("is for a 2D body"));
+}
+
+TEST_F(Meshers, ARemeshedSurfaceKeepsItsCreases) {
+  scratch.write("a.obj", cube(0, 1));
+  const auto body = read("file: a.obj, element_size: 0.2, surface: remesh");
+  EXPECT_NEAR(volume(body->mesh), 1, 1e-9);
+  EXPECT_NE(body->hash, read("file: a.obj, element_size: 0.2")->hash);
+}
+
+TEST_F(Meshers, ASurfaceThatCrossesItselfIsRefused) {
+  scratch.write("a.obj", cube(0, 1) + cube(0.4, 1.3));
+  EXPECT_THAT(error("file: a.obj"), HasSubstr("a.obj: the surface could not be meshed by TetGen"));
+}
+
+TEST_F(Meshers, AnOutlineIsMeshedAroundItsHole) {
+  scratch.write("a.svg", "<svg><rect width='100' height='80'/><circle cx='40' cy='40' r='20'/></svg>");
+  const auto body = read("file: a.svg, scale: 0.01, element_size: 0.04");
+  EXPECT_EQ(body->mesh.dimensions, 2);
+  // The hole's border moves by at most a hundredth of the size.
+  EXPECT_NEAR(volume(body->mesh), 0.8 - 0.04 * std::numbers::pi, 0.0004 * 0.4 * std::numbers::pi);
+  EXPECT_NEAR(mean_edge(body->mesh), 0.04, 0.008);
+}
+
+TEST_F(Meshers, TheCopyInTheFolderWins) {
+  const auto folder = scratch.path() / "inputs";
+  scratch.write("a.csv", "0,0\n2,0\n0,1\n");
+  GeneratedFiles first;
+  first.look_in(folder);
+  const auto body = read("file: a.csv", &first);
+  EXPECT_FALSE(std::filesystem::exists(folder));
+  first.keep_in(folder);
+  const auto kept = list_folder(folder);
+  ASSERT_EQ(kept.size(), 1);
+  EXPECT_EQ(read("file: " + kept[0].string())->hash, body->hash);
+
+  // As if another version of the mesher had made it.
+  write_file(kept[0],
+             "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n3\n1 0 0 0\n2 2 0 0\n3 0 1 0\n$EndNodes\n"
+             "$Elements\n1\n1 2 0 1 2 3\n$EndElements\n");
+  GeneratedFiles second;
+  second.keep_in(folder);
+  EXPECT_EQ(read("file: a.csv", &second)->mesh.elements.size(), 1);
+}
+
+TEST(GeneratedFiles, OfTwoWritersTheFirstWins) {
+  const test::Scratch scratch;
+  GeneratedFiles slow;
+  GeneratedFiles fast;
+  slow.keep_in(scratch.path());
+  fast.keep_in(scratch.path());
+  const auto file = slow.get("recipe", ".txt", [&] {
+    fast.get("recipe", ".txt", [] { return "fast"; });
+    return "slow";
+  });
+  EXPECT_EQ(file.bytes, "fast");
+  EXPECT_THAT(list_folder(scratch.path()), testing::ElementsAre(file.path));
+}
+
+}  // namespace
+}  // namespace lissom::scene
