@@ -54,7 +54,8 @@ std::optional<fs::path> find_program(std::string_view name) {
 
 std::vector<std::string> whole_environment() {
   std::vector<std::string> variables;
-  for (char** variable = environ; *variable != nullptr; ++variable) variables.emplace_back(*variable);
+  for (char** variable = environ; *variable != nullptr; ++variable)
+    variables.emplace_back(*variable);
   return variables;
 }
 

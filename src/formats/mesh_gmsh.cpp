@@ -84,7 +84,9 @@ class GmshReader {
   Index size(std::string_view what) {
     return in_.binary() && wide_ ? in_.raw<std::int64_t>(what) : integer(what);
   }
-  double real() { return in_.binary() ? in_.raw<double>("a coordinate") : in_.real("a coordinate"); }
+  double real() {
+    return in_.binary() ? in_.raw<double>("a coordinate") : in_.real("a coordinate");
+  }
   Index count(Index values, std::string_view items) {
     return in_.checked_count(size(fmt::format("the number of {}", items)), values, items);
   }

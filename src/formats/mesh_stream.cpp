@@ -106,9 +106,10 @@ void MeshStream::end_row() {
   const std::string_view more = peek();
   const std::string_view gap(bytes_.data() + next_, more.data());
   if (more.empty() || gap.find('\n') != std::string_view::npos) return;
-  refuse(fmt::format("has \"{}\" after the end of a row; this row is too long, or an earlier one "
-                     "too short",
-                     excerpt(more)));
+  refuse(
+      fmt::format("has \"{}\" after the end of a row; this row is too long, or an earlier one "
+                  "too short",
+                  excerpt(more)));
 }
 
 void MeshStream::skip_past(std::string_view text) {

@@ -172,7 +172,8 @@ class VtkReader {
     const Index before = std::ssize(corners_);
     if (!in_.take("OFFSETS")) {
       begin_array("int");
-      for (Index c = 0; c < count; ++c) read_cell(in_.checked_count(integer("a count"), 1, "nodes"));
+      for (Index c = 0; c < count; ++c)
+        read_cell(in_.checked_count(integer("a count"), 1, "nodes"));
       const Index found = std::ssize(corners_) - before + count;
       if (found == size) return;
       in_.refuse(fmt::format("the cells have {} numbers, but were said to have {}", found, size));
@@ -180,7 +181,8 @@ class VtkReader {
     begin_array(in_.word("a type"));
     std::vector<Index> offsets(count);
     for (Index& offset : offsets) offset = integer("an offset");
-    if (!std::ranges::is_sorted(offsets) || (count > 0 && (offsets[0] != 0 || offsets.back() != size))) {
+    if (!std::ranges::is_sorted(offsets) ||
+        (count > 0 && (offsets[0] != 0 || offsets.back() != size))) {
       in_.refuse(fmt::format("has wrong offsets; expected them to rise from 0 to {}", size));
     }
     skip_metadata();
@@ -196,9 +198,13 @@ class VtkReader {
   }
 
   void read_attribute(const std::string& keyword) {
-    constexpr auto widths = std::to_array<std::pair<std::string_view, Index>>(
-        {{"vectors", 3}, {"normals", 3}, {"tensors", 9}, {"tensors6", 6}, {"global_ids", 1},
-         {"pedigree_ids", 1}});
+    constexpr auto widths =
+        std::to_array<std::pair<std::string_view, Index>>({{"vectors", 3},
+                                                           {"normals", 3},
+                                                           {"tensors", 9},
+                                                           {"tensors6", 6},
+                                                           {"global_ids", 1},
+                                                           {"pedigree_ids", 1}});
     const auto* const fixed =
         std::ranges::find_if(widths, [&](const auto& entry) { return entry.first == keyword; });
     if (fixed != widths.end()) {

@@ -26,7 +26,8 @@ std::string complaint(const std::string& output) {
   std::vector<std::string> telling;
   for (const std::string& line : lines) {
     const std::string lower = lower_case(line);
-    const bool tells = lower.find("error") != std::string::npos || lower.find("intersect") != std::string::npos;
+    const bool tells =
+        lower.find("error") != std::string::npos || lower.find("intersect") != std::string::npos;
     if (tells && telling.size() < 3) telling.emplace_back(trim(line));
   }
   if (telling.empty() && !output.empty()) telling.emplace_back(trim(lines.back()));
@@ -99,31 +100,69 @@ class Mesher {
   fs::path folder_ = fs::absolute(fs::temp_directory_path()) / ("lissom-" + unique_name());
 };
 
+/// Elements start at the length of the short edges of a border, and grow by 0.4 of their distance
+/// from it. Gmsh's default would carry those lengths through the whole body.
+std::string grading_text(const geometry::Loops& loops, double size) {
+  // The numbers of points, by how often `size` must be halved to fit their edges.
+  std::map<int, std::vector<std::string>> levels;
+  std::size_t number = 0;
+  for (const geometry::Loop& loop : loops) {
+    const auto edge = [&](std::size_t i) {
+      return norm(loop[(i + 1) % loop.size()] - loop[i % loop.size()]);
+    };
+    for (std::size_t i = 0; i < loop.size(); ++i) {
+      const int level = std::ilogb(size / std::min(edge(i), edge(i + loop.size() - 1)));
+      ++number;
+      if (level > 0) levels[level].push_back(std::to_string(number));
+    }
+  }
+  std::string text = "Mesh.MeshSizeExtendFromBoundary = 0;\n";
+  std::vector<std::string> fields;
+  for (const auto& [level, points] : levels) {
+    const double least = size / std::exp2(level);
+    text += fmt::format(
+        "Field[{0}] = Distance;\nField[{0}].PointsList = {{{2}}};\nField[{1}] = Threshold;\n"
+        "Field[{1}].InField = {0};\nField[{1}].SizeMin = {3};\nField[{1}].SizeMax = {4};\n"
+        "Field[{1}].DistMin = {3};\nField[{1}].DistMax = {5};\n",
+        2 * level, 2 * level + 1, join(points, ", "), least, size, least + (size - least) / 0.4);
+    fields.push_back(std::to_string(2 * level + 1));
+  }
+  if (fields.empty()) return text;
+  return text +
+         fmt::format("Field[1] = Min;\nField[1].FieldsList = {{{}}};\nBackground Field = 1;\n",
+                     join(fields, ", "));
+}
+
 std::string geo_text(const std::vector<geometry::Patch>& patches, double size) {
-  std::string text = fmt::format("Mesh.CharacteristicLengthMax = {};\n", size);
+  std::string text = fmt::format("Mesh.MeshSizeMax = {};\n", size);
   std::size_t first = 1;
+  geometry::Loops all;
   for (const geometry::Patch& patch : patches) {
     std::vector<std::string> loops;
     for (const geometry::Loop& loop : patch) {
       for (std::size_t i = 0; i < loop.size(); ++i) {
-        text += fmt::format("Point({}) = {{{}, {}, 0, {}}};\n", first + i, loop[i].x, loop[i].y, size);
+        text +=
+            fmt::format("Point({}) = {{{}, {}, 0, {}}};\n", first + i, loop[i].x, loop[i].y, size);
       }
       for (std::size_t i = 0; i < loop.size(); ++i) {
-        text += fmt::format("Line({0}) = {{{0}, {1}}};\n", first + i, first + (i + 1) % loop.size());
+        text +=
+            fmt::format("Line({0}) = {{{0}, {1}}};\n", first + i, first + (i + 1) % loop.size());
       }
-      text += fmt::format("Line Loop({0}) = {{{0}:{1}}};\n", first, first + loop.size() - 1);
+      text += fmt::format("Curve Loop({0}) = {{{0}:{1}}};\n", first, first + loop.size() - 1);
       loops.push_back(std::to_string(first));
       first += loop.size();
+      all.push_back(loop);
     }
     text += fmt::format("Plane Surface({}) = {{{}}};\n", loops.front(), join(loops, ", "));
   }
-  return text;
+  return text + grading_text(all, size);
 }
 
 std::string smesh_text(const geometry::TriangleMesh& surface) {
   std::string text = fmt::format("{} 3 0 0\n", surface.vertices.size());
   Index number = 0;
-  for (const auto& [x, y, z] : surface.vertices) text += fmt::format("{} {} {} {}\n", number++, x, y, z);
+  for (const auto& [x, y, z] : surface.vertices)
+    text += fmt::format("{} {} {} {}\n", number++, x, y, z);
   text += fmt::format("{} 0\n", surface.faces.size());
   for (const auto& [a, b, c] : surface.faces) text += fmt::format("3 {} {} {}\n", a, b, c);
   return text + "0\n0\n";
@@ -170,12 +209,13 @@ ElementMesh mesh_surface(const geometry::TriangleMesh& surface, double size) {
   const Mesher tetgen("TetGen");
   // With this bound on volumes, the mean edge in the bulk is `size`.
   const double most_volume = 0.19 * size * size * size;
-  ElementMesh mesh = tetgen.run({fmt::format("-pq1.5/10AFQa{:.6e}", most_volume)}, "body.smesh",
+  ElementMesh mesh = tetgen.run({fmt::format("-pq2/15AFQa{:.6e}", most_volume)}, "body.smesh",
                                 smesh_text(surface), "body.1.ele");
   empty_cavities(mesh, surface);
   // A face that is missing, or one that lies inside, changes the area.
   double skin = 0;
-  for (const geometry::BoundaryFace& face : boundary_faces(mesh)) skin += norm(area_vector(mesh, face));
+  for (const geometry::BoundaryFace& face : boundary_faces(mesh))
+    skin += norm(area_vector(mesh, face));
   if (std::abs(skin - area(surface)) > 1e-4 * area(surface)) {
     tetgen.refuse(fmt::format("its boundary has an area of {:g}, not {:g}", skin, area(surface)));
   }
@@ -183,7 +223,8 @@ ElementMesh mesh_surface(const geometry::TriangleMesh& surface, double size) {
 }
 
 std::string gmsh_text(const ElementMesh& mesh) {
-  std::string text = fmt::format("$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n{}\n", mesh.nodes.size());
+  std::string text =
+      fmt::format("$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n{}\n", mesh.nodes.size());
   Index number = 0;
   for (const auto& [x, y, z] : mesh.nodes) text += fmt::format("{} {} {} {}\n", ++number, x, y, z);
   text += fmt::format("$EndNodes\n$Elements\n{}\n", mesh.elements.size());

@@ -23,7 +23,7 @@ class MissingMesher : public InputError {
 /// Triangles with edges of about `size`, by Gmsh. Every point of the patches is a node.
 geometry::ElementMesh mesh_patches(const std::vector<geometry::Patch>& patches, double size);
 
-/// Tetrahedra with edges of about `size`, by TetGen. They fill exactly what lies within an odd
+/// Tetrahedra with edges of about `size`, by TetGen. They fill what lies within an odd
 /// number of the parts of a closed surface, and are smaller where its faces are.
 geometry::ElementMesh mesh_surface(const geometry::TriangleMesh& surface, double size);
 

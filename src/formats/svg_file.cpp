@@ -36,13 +36,19 @@ std::string declared(std::string_view style, std::string_view name, std::string 
 
 /// In the drawing's units, of which an inch has 96.
 double length(xml_node node, const char* name, double otherwise = 0) {
-  constexpr auto units = std::to_array<std::pair<std::string_view, double>>(
-      {{"", 1}, {"px", 1}, {"in", 96}, {"cm", 96 / 2.54}, {"mm", 96 / 25.4}, {"pt", 96.0 / 72}, {"pc", 16}});
+  constexpr auto units = std::to_array<std::pair<std::string_view, double>>({{"", 1},
+                                                                             {"px", 1},
+                                                                             {"in", 96},
+                                                                             {"cm", 96 / 2.54},
+                                                                             {"mm", 96 / 25.4},
+                                                                             {"pt", 96.0 / 72},
+                                                                             {"pc", 16}});
   const std::string_view text = trim(node.attribute(name).value());
   if (text.empty() || text == "auto") return otherwise;
   for (const auto& [unit, size] : units) {
     if (!text.ends_with(unit)) continue;
-    if (const auto value = parse_real(text.substr(0, text.size() - unit.size()))) return *value * size;
+    if (const auto value = parse_real(text.substr(0, text.size() - unit.size())))
+      return *value * size;
   }
   throw InputError(fmt::format("has {}=\"{}\"; expected a length", name, excerpt(text)));
 }
@@ -54,7 +60,8 @@ std::string rounded_box(double x, double y, double width, double height, double 
   return fmt::format(
       "M{0} {1} h{2} a{4} {5} 0 0 1 {4} {5} v{3} a{4} {5} 0 0 1 {6} {5} h{8} "
       "a{4} {5} 0 0 1 {6} {7} v{9} a{4} {5} 0 0 1 {4} {7} z",
-      x + rx, y, width - 2 * rx, height - 2 * ry, rx, ry, -rx, -ry, 2 * rx - width, 2 * ry - height);
+      x + rx, y, width - 2 * rx, height - 2 * ry, rx, ry, -rx, -ry, 2 * rx - width,
+      2 * ry - height);
 }
 
 /// Every shape as a path; empty for other elements.
@@ -85,8 +92,8 @@ class SvgReader {
     const pugi::xml_parse_result result =
         document_.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!result) {
-      file_.refuse_at(result.offset, fmt::format("is not well-formed XML: {}",
-                                                 lower_case(result.description())));
+      file_.refuse_at(result.offset,
+                      fmt::format("is not well-formed XML: {}", lower_case(result.description())));
     }
   }
 
@@ -94,7 +101,8 @@ class SvgReader {
     const xml_node root = document_.document_element();
     if (name_of(root) != "svg") refuse(root, "is not <svg>; of XML formats only SVG is read");
     root.find_node([&](xml_node node) {
-      if (const auto id = node.attribute("id")) by_id_.try_emplace(fmt::format("#{}", id.value()), node);
+      if (const auto id = node.attribute("id"))
+        by_id_.try_emplace(fmt::format("#{}", id.value()), node);
       if (name_of(node) == "style") read_style_sheet(node.text().get());
       return false;
     });
@@ -144,7 +152,8 @@ class SvgReader {
 
   /// Of selectors, those for one element name, class or id count.
   std::string property(xml_node node, const char* name) {
-    std::string value = declared(styles_[std::string(name_of(node))], name, node.attribute(name).value());
+    std::string value =
+        declared(styles_[std::string(name_of(node))], name, node.attribute(name).value());
     for (const std::string& group : split(node.attribute("class").value(), ' ')) {
       value = declared(styles_["." + group], name, value);
     }
@@ -158,7 +167,8 @@ class SvgReader {
     if (property(node, "display") == "none" || property(node, "visibility") == "hidden") return;
     place = place.after(at(node, [&] { return parse_svg_transform(property(node, "transform")); }));
     if (const std::string fill = property(node, "fill"); !fill.empty()) filled = fill != "none";
-    if (property(node, "clip-path").starts_with("url") || property(node, "mask").starts_with("url")) {
+    if (property(node, "clip-path").starts_with("url") ||
+        property(node, "mask").starts_with("url")) {
       note("clipping and masks are ignored");
     }
     const std::string_view name = name_of(node);
@@ -167,11 +177,13 @@ class SvgReader {
     if (name == "svg" || name == "g" || name == "a" || name == "switch") {
       for (const xml_node child : node.children()) visit(child, place, filled, level + 1);
     } else if (name == "use") {
-      const auto target = by_id_.find(node.attribute("href").as_string(node.attribute("xlink:href").value()));
+      const auto target =
+          by_id_.find(node.attribute("href").as_string(node.attribute("xlink:href").value()));
       if (target == by_id_.end() || name_of(target->second) == "symbol") {
         refuse(node, "names no shape or group of this file; unlink it");
       }
-      place.shift = place.apply(at(node, [&] { return Point{length(node, "x"), length(node, "y"), 0}; }));
+      place.shift =
+          place.apply(at(node, [&] { return Point{length(node, "x"), length(node, "y"), 0}; }));
       visit(target->second, place, filled, level + 1);
     } else {
       add_shape(node, place, filled && name != "line");
@@ -195,7 +207,8 @@ class SvgReader {
   /// CAD programs draw an outline as loose lines and arcs, in any order and direction.
   void join_open_paths() {
     std::vector<Point> ends;
-    for (const OpenPath& path : open_) ends.insert(ends.end(), path.points.begin(), path.points.end());
+    for (const OpenPath& path : open_)
+      ends.insert(ends.end(), path.points.begin(), path.points.end());
     const double reach = ends.empty() ? 0 : 1e-4 * geometry::bounds_of(ends).diagonal();
     while (!open_.empty()) {
       OpenPath path = std::move(open_.back());

@@ -49,8 +49,9 @@ class Scanner {
   }
 
   [[noreturn]] void refuse(std::string_view expected) const {
-    throw InputError(rest_.empty() ? fmt::format("ends early; expected {}", expected)
-                                   : fmt::format("has \"{}\"; expected {}", excerpt(rest_), expected));
+    throw InputError(rest_.empty()
+                         ? fmt::format("ends early; expected {}", expected)
+                         : fmt::format("has \"{}\"; expected {}", excerpt(rest_), expected));
   }
 
  private:
@@ -177,7 +178,8 @@ std::vector<Subpath> parse_svg_path(std::string_view text) {
       in.skip();
     }
     Point pen;
-    if (!paths.empty()) pen = paths.back().closed ? paths.back().points[0] : paths.back().points.back();
+    if (!paths.empty())
+      pen = paths.back().closed ? paths.back().points[0] : paths.back().points.back();
     if (command == 'm') {
       paths.push_back({{(relative ? pen : Point{}) + in.point()}});
       command = 'l';

@@ -27,7 +27,8 @@ double perimeter(const Loop& loop) {
 /// coincide one stays, since a drawing's stray edge would set the time step of the whole body.
 Loop simplified(Loop loop, double tolerance) {
   const Point first = loop.front();
-  std::ranges::rotate(loop, std::ranges::max_element(loop, {}, [&](const Point& p) { return norm(p - first); }));
+  std::ranges::rotate(
+      loop, std::ranges::max_element(loop, {}, [&](const Point& p) { return norm(p - first); }));
   loop.push_back(loop.front());
   Loop kept{loop.front()};
   std::size_t from = 0;

@@ -26,15 +26,17 @@ constexpr double element_bytes = 100;
 
 void require_volumes(const ElementMesh& mesh, const Value& key) {
   if (!first_flat_element(mesh)) return;
-  key.fail(fmt::format("{} has elements that are too small, too flat or too large to compute with; "
-                       "check its sizes and its place",
-                       key.path()));
+  key.fail(
+      fmt::format("{} has elements that are too small, too flat or too large to compute with; "
+                  "check its sizes and its place",
+                  key.path()));
 }
 
 PlacedMesh read_box(const Value& key) {
   for (const char* name : {"element_size", "surface"}) {
-    if (!key.has(name) || key[name].is("keep")) continue;
-    key[name].fail(fmt::format("{} is for a file; a box is divided by its cells", key[name].path()));
+    if (!key.has(name) || key[name].is("auto")) continue;
+    key[name].fail(
+        fmt::format("{} is for a file; a box is divided by its cells", key[name].path()));
   }
   const Value box = key["box"];
   Dimensions dimensions;
@@ -43,7 +45,8 @@ PlacedMesh read_box(const Value& key) {
   const Vec3<double> cells = dimensions.read(box["cells"]);
   const bool planar = dimensions.count() == 2;
   if (high.x <= low.x || high.y <= low.y || (!planar && high.z <= low.z)) {
-    box["max"].fail(fmt::format("{} must be above {} along every axis", box["max"].path(), box["min"].path()));
+    box["max"].fail(
+        fmt::format("{} must be above {} along every axis", box["max"].path(), box["min"].path()));
   }
   require_room(box["cells"], cells.x * cells.y * (planar ? 2 : 6 * cells.z), element_bytes);
   const auto [x, y, z] = vec_cast<Index>(cells);
@@ -101,12 +104,15 @@ std::string spelled(const Value& key, std::initializer_list<const char*> members
 
 config::Key element_mesh_key(std::string name) {
   using namespace config;
-  Key cells = vector("cells", "1", "How many lie along each edge. Each has six tetrahedra, or two triangles.");
+  Key cells = vector("cells", "1",
+                     "How many lie along each edge. Each has six tetrahedra, or two triangles.");
   cells.children = {integer("", "").at_least(1)};
   return map(
-      std::move(name), "The body at rest. It is scaled, extruded, rotated and moved, in that order.",
+      std::move(name),
+      "The body at rest. It is scaled, extruded, rotated and moved, in that order.",
       {map("box", "A box with its edges along x, y and z. In 2D, a rectangle.",
-           {vector("min", "m", "Its lowest corner."), vector("max", "m", "Its highest corner."), cells})
+           {vector("min", "m", "Its lowest corner."), vector("max", "m", "Its highest corner."),
+            cells})
            .alternative(),
        file("file",
             "A mesh (Gmsh, TetGen, Medit, legacy VTK), a closed surface (OBJ, STL) or a 2D outline "
@@ -117,11 +123,14 @@ config::Key element_mesh_key(std::string name) {
             "Otherwise a twentieth of the body's diagonal.")
            .above(0)
            .optional(),
-       choice("surface", {"keep", "remesh"},
+       choice("surface", {"auto", "keep", "remesh"},
               "For a surface: keep its exact shape, or first replace its faces by even ones of "
-              "element_size, which loses smaller details.")
-           .or_default("keep"),
-       real("scale", "1", "Multiplies the coordinates: 0.001 for a file in millimetres.").above(0).or_default("1"),
+              "element_size, which loses smaller details. With auto it is remeshed if it has far "
+              "smaller faces and its volume can be kept.")
+           .or_default("auto"),
+       real("scale", "1", "Multiplies the coordinates: 0.001 for a file in millimetres.")
+           .above(0)
+           .or_default("1"),
        map("extrude", "Makes a 2D body 3D, from z = 0 upwards.",
            {real("height", "m", "Its extent in z, which is not scaled.").above(0),
             integer("layers", "Of elements. With auto they are about as high as wide.")
@@ -129,7 +138,9 @@ config::Key element_mesh_key(std::string name) {
                 .or_word("auto")
                 .or_default("auto")})
            .optional(),
-       vector("center", "m", "Where the middle of its bounding box goes. Otherwise it keeps its origin.").optional(),
+       vector("center", "m",
+              "Where the middle of its bounding box goes. Otherwise it keeps its origin.")
+           .optional(),
        map("rotate", "A rotation about center, or else about the origin.",
            {optional_axis_key(), real("angle_deg", "degrees", "Anticlockwise about the axis.")})
            .optional(),
@@ -155,7 +166,8 @@ std::shared_ptr<const PlacedMesh> read_element_mesh(const Value& key, Dimensions
   } else if (body->mesh.dimensions == 2) {
     dimensions.note(3, key["extrude"], "makes the body 3D");
   } else {
-    key["extrude"].fail(fmt::format("{} is for a 2D body, but {} is 3D", key["extrude"].path(), source.path()));
+    key["extrude"].fail(
+        fmt::format("{} is for a 2D body, but {} is 3D", key["extrude"].path(), source.path()));
   }
   const geometry::Pose<double> pose = read_pose(key, dimensions);
   const std::string placement = spelled(key, {"extrude", "center", "rotate", "translate"});

@@ -14,6 +14,7 @@
 #include "geometry/closed_mesh.hpp"
 #include "geometry/element_checks.hpp"
 #include "geometry/remesh.hpp"
+#include "geometry/restore_volume.hpp"
 
 namespace lissom::scene {
 namespace {
@@ -25,6 +26,18 @@ using geometry::ElementMesh;
 constexpr double unit_area = 0.433;
 constexpr double unit_volume = 0.1;
 constexpr double mesher_bytes = 1000;
+
+constexpr std::string_view remeshed_mark = "$Comments\nFrom a remeshed surface\n$EndComments\n";
+
+/// Scans have small faces everywhere, and CAD exports needles. TetGen keeps both, at the cost of
+/// many elements and a tiny time step.
+bool is_too_fine(const geometry::TriangleMesh& surface, double size, Index even_faces) {
+  const auto is_short = [&](const geometry::MeshEdge& edge) {
+    return norm(surface.vertices[edge.end] - surface.vertices[edge.start]) < size / 20;
+  };
+  return std::ssize(surface.faces) > std::max<Index>(4 * even_faces, 200) ||
+         std::ranges::any_of(edges_of(surface), is_short);
+}
 
 /// Turns the surface or the outline of one file into a mesh.
 class Meshing {
@@ -43,7 +56,9 @@ class Meshing {
     }
     const double size = size_for(bounds);
     require_room(cause(), area / (unit_area * size * size), mesher_bytes);
-    return generate("outline", [&] { return formats::mesh_patches(geometry::patches_of(loops, size), size); });
+    return generate("outline", [&] {
+      return formats::gmsh_text(formats::mesh_patches(geometry::patches_of(loops, size), size));
+    });
   }
 
   ElementMesh operator()(const geometry::TriangleMesh& faces) const {
@@ -51,22 +66,35 @@ class Meshing {
         named("surface", [&] { return geometry::close_mesh(faces).mesh; });
     const double size = size_for(geometry::bounds_of(surface.vertices));
     const double even_faces = area(surface) / (unit_area * size * size);
-    require_room(cause(), even_faces + volume(surface) / (unit_volume * size * size * size), mesher_bytes);
-    const bool remeshes = key_["surface"].is("remesh");
-    if (!remeshes && static_cast<double>(surface.faces.size()) > std::max(4 * even_faces, 1000.0)) {
-      notes_.push_back(fmt::format(
-          "{}: its {} faces are much smaller than the element size, and so are the elements near "
-          "them; {}.surface: remesh coarsens them",
-          path_.string(), surface.faces.size(), key_.path()));
-    }
-    return generate("surface", [&] {
-      const Index count = std::max<Index>(std::llround(even_faces), 20);
-      return formats::mesh_surface(remeshes ? remesh(surface, count) : surface, size);
-    });
+    require_room(cause(), even_faces + volume(surface) / (unit_volume * size * size * size),
+                 mesher_bytes);
+    const Index count = std::max<Index>(std::llround(even_faces), 20);
+    return generate("surface", [&] { return fill(surface, size, count); });
   }
 
  private:
   Value cause() const { return key_[key_.has("element_size") ? "element_size" : "file"]; }
+
+  /// `even_faces` of the wanted size would cover the surface.
+  std::string fill(const geometry::TriangleMesh& surface, double size, Index even_faces) const {
+    const auto from = [&](const geometry::TriangleMesh& faces) {
+      return formats::gmsh_text(formats::mesh_surface(faces, size));
+    };
+    const bool forced = key_["surface"].is("remesh");
+    const bool tries =
+        forced || (key_["surface"].is("auto") && is_too_fine(surface, size, even_faces));
+    for (Index faces = even_faces; tries && faces <= 8 * even_faces; faces *= 2) {
+      geometry::TriangleMesh even = remesh(surface, faces);
+      if (!restore_volume(even, volume(surface)) && !forced) continue;
+      try {
+        return from(even) + std::string(remeshed_mark);
+      } catch (const InputError&) {
+        // Coarse faces can cross where a body is thin.
+        if (forced) throw;
+      }
+    }
+    return from(surface);
+  }
 
   /// In the file's units.
   double size_for(const geometry::Bounds& bounds) const {
@@ -93,16 +121,21 @@ class Meshing {
   }
 
   /// Unfinished runs find their meshes by the recipe, so its spelling must never change.
-  ElementMesh generate(std::string_view what, const std::function<ElementMesh()>& make) const {
+  ElementMesh generate(std::string_view what, const std::function<std::string()>& make) const {
     const std::string recipe = fmt::format(
         "{} {:a} {}", hash_file(path_),
         key_.has("element_size") ? key_["element_size"].real() / key_["scale"].real() : 0.0,
         key_["surface"].text());
-    const auto [path, bytes] =
-        generated_.get(recipe, ".msh", [&] { return formats::gmsh_text(named(what, make)); });
+    const auto [path, bytes] = generated_.get(recipe, ".msh", [&] { return named(what, make); });
     formats::BodyFile file = formats::parse_gmsh({path, bytes});
     auto* const mesh = std::get_if<ElementMesh>(&file.content);
     if (mesh == nullptr) throw InputError(fmt::format("{}: is damaged; remove it", path.string()));
+    if (bytes.ends_with(remeshed_mark)) {
+      notes_.push_back(fmt::format(
+          "{}: the surface has been remeshed, which loses details below the element size; "
+          "{}.surface: keep avoids that",
+          path_.string(), key_.path()));
+    }
     if (const Index pieces = count_pieces(*mesh); pieces > 1) {
       notes_.push_back(fmt::format("{}: {} pieces that share no node, and so move apart freely",
                                    path_.string(), pieces));
@@ -120,8 +153,8 @@ class Meshing {
 
 PlacedMesh read_mesh_source(const Value& key, GeneratedFiles& generated) {
   formats::BodyFile file = formats::read_body(key["file"].file());
-  if (key["surface"].is("remesh") && !std::holds_alternative<geometry::TriangleMesh>(file.content)) {
-    key["surface"].refuse("keep, since the file holds no closed surface");
+  if (!key["surface"].is("auto") && !std::holds_alternative<geometry::TriangleMesh>(file.content)) {
+    key["surface"].refuse("auto, since the file holds no closed surface");
   }
   if (key.has("element_size") && std::holds_alternative<ElementMesh>(file.content)) {
     file.notes.push_back(fmt::format("{} is ignored, since {} has its own elements",

@@ -17,7 +17,8 @@ using geometry::ElementMesh;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-// In every format: a tetrahedron of volume 1 with tag 7, one of volume 2 with tag 8, and a triangle.
+// In every format: a tetrahedron of volume 1 with tag 7, one of volume 2 with tag 8, and a
+// triangle.
 constexpr const char* gmsh2 =
     "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$PhysicalNames\n1\n3 7 \"soft #1\"\n$EndPhysicalNames\n"
     "$Nodes\n5\n1 0 0 0\n2 1 0 0\n3 0 2 0\n40 0 0 3\n5 0 0 -6\n$EndNodes\n"
@@ -80,7 +81,7 @@ class BodyFiles : public testing::Test {
   /// The pair as Gmsh writes it.
   std::string from_gmsh(const std::string& format, const std::string& option) const {
     const auto source = scratch.write("source.msh", gmsh2);
-    const auto target = scratch.path() / "target";
+    const auto target = scratch.path() / ("target." + format.substr(0, 3));
     const ProgramResult result = run_subprocess(
         {find_program("gmsh").value(), source, "-0", "-format", format, option, "-o", target},
         whole_environment());
@@ -108,8 +109,10 @@ TEST_F(BodyFiles, TetGenIsReadFromEitherHalf) {
   expect_pair(read(tetgen_nodes, "a.node"));
   EXPECT_THAT(error(with(tetgen_elements, "2 5", "2 0"), "a.ele"),
               HasSubstr("a.ele:3: an element has the node 0; expected 1 to 5"));
-  EXPECT_THAT(error(with(tetgen_elements, "2 4 1", "1 4 1"), "a.ele"), HasSubstr("a.ele:3: goes on"));
-  EXPECT_THAT(error(with(tetgen_elements, "2 4 1", "2 4 0"), "a.ele"), HasSubstr("a.ele:2: has \"7\""));
+  EXPECT_THAT(error(with(tetgen_elements, "2 4 1", "1 4 1"), "a.ele"),
+              HasSubstr("a.ele:3: goes on"));
+  EXPECT_THAT(error(with(tetgen_elements, "2 4 1", "2 4 0"), "a.ele"),
+              HasSubstr("a.ele:2: has \"7\""));
 
   scratch.write("b.node", "3 2 0 0\n0 0 0\n1 2 0\n2 0 3\n");
   EXPECT_EQ(volume(std::get<ElementMesh>(read("1 3 0\n0 0 1 2\n", "b.ele").content)), 3);
@@ -142,12 +145,13 @@ TEST_F(BodyFiles, ReadsBigEndianGmsh) {
 }
 
 TEST_F(BodyFiles, RepairsAreCounted) {
-  const std::string text = with(with(gmsh2, "5\n1 0", "6\n9 1 1 1\n1 0"), "3\n1 2 2 1 1 1 2 40\n2 4 2 7 1 1 2 3 40",
-                                "3\n1 4 2 7 1 2 1 3 40\n2 4 2 9 1 1 2 3 40");
+  const std::string text =
+      with(with(gmsh2, "5\n1 0", "6\n9 1 1 1\n1 0"), "3\n1 2 2 1 1 1 2 40\n2 4 2 7 1 1 2 3 40",
+           "3\n1 4 2 7 1 2 1 3 40\n2 4 2 9 1 1 2 3 40");
   const BodyFile file = read(text);
   expect_pair(file);
-  EXPECT_THAT(file.notes, ElementsAre(HasSubstr("1 inverted element"), HasSubstr("1 repeated element"),
-                                      HasSubstr("1 unused node")));
+  EXPECT_THAT(file.notes, ElementsAre(HasSubstr("1 inverted element"),
+                                      HasSubstr("1 repeated element"), HasSubstr("1 unused node")));
 }
 
 TEST_F(BodyFiles, QuadraticElementsKeepTheirCorners) {

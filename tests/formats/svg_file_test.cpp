@@ -50,13 +50,17 @@ TEST(Svg, ShapesAndCurvesHaveTheirAreas) {
 
 TEST(Svg, TransformsNestAndYPointsUp) {
   const std::vector<std::pair<std::string, Vec3<double>>> images{
-      {"translate(1)", {3, 1, 0}},         {"translate(1 2), scale(2,3)", {5, 5, 0}},
-      {"rotate(90)", {-1, 2, 0}},          {"rotate(90 1 1)", {1, 2, 0}},
-      {"skewX(45)", {3, 1, 0}},            {"skewY(45)", {2, 3, 0}},
+      {"translate(1)", {3, 1, 0}},
+      {"translate(1 2), scale(2,3)", {5, 5, 0}},
+      {"rotate(90)", {-1, 2, 0}},
+      {"rotate(90 1 1)", {1, 2, 0}},
+      {"skewX(45)", {3, 1, 0}},
+      {"skewY(45)", {2, 3, 0}},
       {"matrix(1 2 3 4 5 6)", {10, 14, 0}}};
   for (const auto& [transform, image] : images) {
-    const Vec3<double> point = loops_of("<g transform='" + transform +
-                                        "'><polygon transform='scale(.5)' points='4 2 0 0 1 0'/></g>")[0][0];
+    const Vec3<double> point =
+        loops_of("<g transform='" + transform +
+                 "'><polygon transform='scale(.5)' points='4 2 0 0 1 0'/></g>")[0][0];
     EXPECT_NEAR(point.x, image.x, 1e-12) << transform;
     EXPECT_NEAR(point.y, 10 - image.y, 1e-12) << transform;
   }
@@ -71,7 +75,8 @@ TEST(Svg, OnlyWhatIsDrawnCounts) {
 }
 
 TEST(Svg, LoosePiecesAreJoined) {
-  const geometry::Loops loops = loops_of("<line x2='4'/><polyline points='0 0 0 3 4 3'/>" + path("M4 0V3"));
+  const geometry::Loops loops =
+      loops_of("<line x2='4'/><polyline points='0 0 0 3 4 3'/>" + path("M4 0V3"));
   ASSERT_EQ(loops.size(), 1);
   EXPECT_EQ(geometry::enclosed_area(loops[0]), 12);
 }

@@ -108,7 +108,9 @@ TEST(Outline, DensePointsAreThinnedAndCornersStay) {
 }
 
 TEST(Outline, RefusesLoopsThatCrossTouchOrAreEmpty) {
-  const auto error = [](const Loops& loops) { return test::error_of([&] { patches_of(loops, 1); }); };
+  const auto error = [](const Loops& loops) {
+    return test::error_of([&] { patches_of(loops, 1); });
+  };
   EXPECT_THAT(error({{{0, 0, 0}, {2, 2, 0}, {2, 0, 0}, {0, 2, 0}}}), HasSubstr("itself at (1, 1)"));
   EXPECT_THAT(error({square(0, 0, 2), square(1, 1, 2)}), HasSubstr("crosses or touches"));
   EXPECT_THAT(error({square(0, 0, 2), square(2, 0.5, 1)}), HasSubstr("crosses or touches"));

@@ -26,7 +26,9 @@ std::string cube(double low, double high) {
   for (int k = 0; k < 8; ++k) {
     text += fmt::format("v {} {} {}\n", k & 1 ? high : low, k & 2 ? high : low, k & 4 ? high : low);
   }
-  return text + "f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n";
+  return text +
+         "f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\nf -8 -4 -2 -6\nf -7 -5 -1 "
+         "-3\n";
 }
 
 double mean_edge(const ElementMesh& mesh) {
@@ -39,9 +41,21 @@ double mean_edge(const ElementMesh& mesh) {
   return sum / static_cast<double>(mesh.corners() * mesh.elements.size());
 }
 
+double shortest_edge(const ElementMesh& mesh) {
+  double least = INFINITY;
+  for (const geometry::Element& element : mesh.elements) {
+    for (int k = 1; k < mesh.corners(); ++k) {
+      for (int j = 0; j < k; ++j)
+        least = std::min(least, norm(mesh.nodes[element[k]] - mesh.nodes[element[j]]));
+    }
+  }
+  return least;
+}
+
 class MeshKey : public testing::Test {
  protected:
-  std::shared_ptr<const PlacedMesh> read(const std::string& members, GeneratedFiles* generated = nullptr) const {
+  std::shared_ptr<const PlacedMesh> read(const std::string& members,
+                                         GeneratedFiles* generated = nullptr) const {
     const config::Node node =
         resolve(config::parse_document("body: {" + members + "}", {"a.yaml", scratch.path()}),
                 config::map("", "", {element_mesh_key("body")}), "", config::Extent::whole);
@@ -65,7 +79,8 @@ class Meshers : public MeshKey {
 TEST_F(MeshKey, ScalesExtrudesRotatesAndMovesInThatOrder) {
   const auto body = read(fmt::format(
       "{}, scale: 2, extrude: {{height: 3}}, center: [10, 0, 0], rotate: {{angle_deg: 90}}, "
-      "translate: [0, 0, 5]", rectangle));
+      "translate: [0, 0, 5]",
+      rectangle));
   const auto [low, high] = geometry::bounds_of(body->mesh.nodes);
   EXPECT_LT(norm(low - Vec3<double>{9, -2, 3.5}), 1e-14);
   EXPECT_LT(norm(high - Vec3<double>{11, 2, 6.5}), 1e-14);
@@ -86,7 +101,8 @@ TEST_F(MeshKey, RefusesKeysThatDoNotFit) {
   EXPECT_THAT(error(box + ", translate: [0, 0, 1]"), HasSubstr("is 2D and not extruded"));
   EXPECT_THAT(error(box + ", translate: [1e30, 0]"), HasSubstr("too flat"));
   EXPECT_THAT(error("box: {min: [0, 1], max: [1, 1], cells: [1, 1]}"), HasSubstr("must be above"));
-  EXPECT_THAT(error("box: {min: [0, 0], max: [1, 1], cells: [1e9, 1e9]}"), HasSubstr("2e+18 elements"));
+  EXPECT_THAT(error("box: {min: [0, 0], max: [1, 1], cells: [1e9, 1e9]}"),
+              HasSubstr("2e+18 elements"));
   scratch.write("a.obj", cube(0, 1));
   EXPECT_THAT(error("file: a.obj, element_size: 1e-5"), HasSubstr("body.element_size makes about"));
   scratch.write("open.obj", cube(0, 1).substr(0, cube(0, 1).rfind('f')));
@@ -100,7 +116,8 @@ TEST_F(Meshers, ASurfaceIsFilledExactlyAroundItsCavity) {
     EXPECT_NEAR(volume(body->mesh), 0.992, 1e-12);
     EXPECT_NEAR(mean_edge(body->mesh), size, 0.2 * size);
   }
-  EXPECT_THAT(error("file: a.obj, element_size: 500, extrude: {height: 1}"), HasSubstr("is for a 2D body"));
+  EXPECT_THAT(error("file: a.obj, element_size: 500, extrude: {height: 1}"),
+              HasSubstr("is for a 2D body"));
 }
 
 TEST_F(Meshers, ARemeshedSurfaceKeepsItsCreases) {
@@ -110,13 +127,44 @@ TEST_F(Meshers, ARemeshedSurfaceKeepsItsCreases) {
   EXPECT_NE(body->hash, read("file: a.obj, element_size: 0.2")->hash);
 }
 
+TEST_F(Meshers, NeedlesOfACadExportAreRemeshedWithoutLosingVolume) {
+  constexpr int sides = 24;
+  constexpr double step = 2 * std::numbers::pi / sides;
+  constexpr double needle = 0.01;
+  std::string text;
+  std::array<std::string, 2> lids{"f", "f"};
+  for (int k = 0; k < sides; ++k) {
+    const double angle = k == 1 ? needle : k * step;
+    const int next = 2 * ((k + 1) % sides);
+    text += fmt::format("v {0} {1} 0\nv {0} {1} 2\nf {2} {3} {4} {5}\n", std::cos(angle),
+                        std::sin(angle), 2 * k + 1, next + 1, next + 2, 2 * k + 2);
+    for (const int end : {0, 1}) lids[end] += fmt::format(" {}", 2 * k + 1 + end);
+  }
+  scratch.write("a.obj", text + lids[0] + "\n" + lids[1] + "\n");
+  const double prism =
+      (sides - 2) * std::sin(step) + std::sin(needle) + std::sin(2 * step - needle);
+  const auto body = read("file: a.obj, element_size: 0.4");
+  EXPECT_THAT(body->notes, testing::ElementsAre(HasSubstr("has been remeshed")));
+  // TetGen takes faces within a tenth of a degree as one plane.
+  EXPECT_NEAR(volume(body->mesh), prism, 1e-6 * prism);
+  // No edge is left of the kind that asks for remeshing.
+  EXPECT_GT(shortest_edge(body->mesh), 0.4 / 20);
+  EXPECT_NEAR(geometry::bounds_of(body->mesh.nodes).high.z, 2, 1e-12);
+
+  const auto kept = read("file: a.obj, element_size: 0.4, surface: keep");
+  EXPECT_THAT(kept->notes, testing::IsEmpty());
+  EXPECT_NEAR(volume(kept->mesh), prism, 1e-6 * prism);
+  EXPECT_LE(shortest_edge(kept->mesh), needle);
+}
+
 TEST_F(Meshers, ASurfaceThatCrossesItselfIsRefused) {
   scratch.write("a.obj", cube(0, 1) + cube(0.4, 1.3));
   EXPECT_THAT(error("file: a.obj"), HasSubstr("a.obj: the surface could not be meshed by TetGen"));
 }
 
 TEST_F(Meshers, AnOutlineIsMeshedAroundItsHole) {
-  scratch.write("a.svg", "<svg><rect width='100' height='80'/><circle cx='40' cy='40' r='20'/></svg>");
+  scratch.write("a.svg",
+                "<svg><rect width='100' height='80'/><circle cx='40' cy='40' r='20'/></svg>");
   const auto body = read("file: a.svg, scale: 0.01, element_size: 0.04");
   EXPECT_EQ(body->mesh.dimensions, 2);
   // The hole's border moves by at most a hundredth of the size.
@@ -137,9 +185,10 @@ TEST_F(Meshers, TheCopyInTheFolderWins) {
   EXPECT_EQ(read("file: " + kept[0].string())->hash, body->hash);
 
   // As if another version of the mesher had made it.
-  write_file(kept[0],
-             "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n3\n1 0 0 0\n2 2 0 0\n3 0 1 0\n$EndNodes\n"
-             "$Elements\n1\n1 2 0 1 2 3\n$EndElements\n");
+  write_file(
+      kept[0],
+      "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n3\n1 0 0 0\n2 2 0 0\n3 0 1 0\n$EndNodes\n"
+      "$Elements\n1\n1 2 0 1 2 3\n$EndElements\n");
   GeneratedFiles second;
   second.keep_in(folder);
   EXPECT_EQ(read("file: a.csv", &second)->mesh.elements.size(), 1);

@@ -82,7 +82,8 @@ std::vector<std::string> Claim::differences_from(const Manifest& manifest) const
   // Resolved again, it gains the defaults of keys that were added since it was stored.
   const Experiment before(experiment_->kind(), stored);
   std::vector<std::string> found = config::differences(
-      identity(before.config(), [&](const Node& file) { return Inputs::stored_hash_of(file, manifest); }),
+      identity(before.config(),
+               [&](const Node& file) { return Inputs::stored_hash_of(file, manifest); }),
       identity(experiment_->config(), [&](const Node& file) { return inputs_.hash_of(file); }));
   if (experiment_->sweep().samples() < before.sweep().samples() &&
       Inventory(folder_, before, manifest).has_any_from(experiment_->end_case())) {

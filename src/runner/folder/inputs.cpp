@@ -43,7 +43,8 @@ std::string name_for(const Sources& sources, const Folder& folder, const NamesAn
     return fs::file_size(source.path) > Inputs::max_copied_bytes;
   };
   if (std::ranges::any_of(sources, is_large)) {
-    return sources.size() == 1 ? fs::canonical(path) : fs::canonical(path.parent_path()) / path.filename();
+    return sources.size() == 1 ? fs::canonical(path)
+                               : fs::canonical(path.parent_path()) / path.filename();
   }
   for (const auto& [name, its_hash] : taken) {
     if (its_hash != hash || !is_copy(name)) continue;
