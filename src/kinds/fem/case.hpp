@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -21,6 +22,8 @@ struct FemCase : Case {
   Index load_steps = 1;
   /// Of an explicit case.
   std::optional<fem::StableStep> stable;
+  /// [s] Beyond it explicit steps diverge.
+  double step_limit = std::numeric_limits<double>::infinity();
   /// Between regular frames: a time [s], or where that is zero, steps.
   double frame_interval = 0;
   Index frame_steps = 1;

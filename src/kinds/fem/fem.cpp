@@ -1,5 +1,7 @@
 #include "kinds/fem/fem.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -87,7 +89,15 @@ class FemJob final : public Job {
   }
 
   std::optional<std::string> failure(int lane) override {
-    return bodies_[lane].is_due ? simulation_->failure(lane) : std::nullopt;
+    const Body& body = bodies_[lane];
+    if (!body.is_due) return std::nullopt;
+    // Such a case may end before its numbers overflow.
+    if (owed_[lane].dt > body.from->step_limit && body.last.totals.least_volume_ratio < 0) {
+      return fmt::format(
+          "element {} is inverted, since time.dt is above the stability limit of {:.3g} s",
+          body.last.totals.most_compressed_element, body.from->step_limit);
+    }
+    return simulation_->failure(lane);
   }
 
   void report_constants(int lane, Report& report) override {

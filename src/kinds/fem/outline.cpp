@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/memory.hpp"
+#include "base/text.hpp"
 #include "kinds/fem/region.hpp"
 #include "solvers/fem/simulation.hpp"
 
@@ -67,6 +69,22 @@ double usual_frequency(const fem::Model& model, Index element) {
   return 2 * std::sqrt(modulus / material.density) / std::pow(cell, 1.0 / mesh.dimensions);
 }
 
+/// The step is found on the whole mesh in double, before the runner has looked at the memory.
+void require_room_for_step(const Value& body, const FemCase& from) {
+  constexpr double worth_checking = 1e8;
+  const double bytes =
+      from.outline.memory.each + fem::memory_needed(std::ssize(from.mesh().nodes),
+                                                    std::ssize(from.mesh().elements),
+                                                    fem::Method::symplectic, Precision::float64);
+  if (bytes < worth_checking) return;
+  for (const MemoryLimit& limit : memory_limits()) {
+    if (bytes <= limit.bytes) continue;
+    body.fail(fmt::format(
+        "body has {}, which take {} on each rank, and {} is {}; use a coarser mesh",
+        from.outline.memory.cause, format_bytes(bytes), limit.name, format_bytes(limit.bytes)));
+  }
+}
+
 void outline_step(const Value& config, FemCase& into) {
   const bool has_dt = config.has("time") && config["time"].has("dt");
   const bool automatic = has_dt && config["time"]["dt"].is("auto");
@@ -75,6 +93,7 @@ void outline_step(const Value& config, FemCase& into) {
       config["time"]["dt"].refuse("a number > 0, since the implicit method has no limit");
     return;
   }
+  require_room_for_step(config["body"], into);
   const fem::StableStep stable = fem::stable_step(into.model);
   if (!(stable.dt > 0) || std::isinf(stable.dt)) {
     if (automatic)
@@ -82,15 +101,16 @@ void outline_step(const Value& config, FemCase& into) {
     return;
   }
   into.stable = stable;
+  into.step_limit = stable.dt / step_margin;
   into.outline.automatic_dt = stable.dt;
   const std::string limiting =
       fmt::format("element {} at {}", stable.element,
                   point_text(element_center(into.mesh(), stable.element), into.mesh().dimensions));
-  if (has_dt && !automatic && config["time"]["dt"].real() > stable.dt / step_margin) {
+  if (has_dt && !automatic && config["time"]["dt"].real() > into.step_limit) {
     into.outline.warnings.push_back(fmt::format(
         "time.dt is {:g} s, above the stability limit of {:.3g} s that {} sets; use {:.3g} s or "
         "less, auto, or solver.method: implicit",
-        config["time"]["dt"].real(), stable.dt / step_margin, limiting, stable.dt));
+        config["time"]["dt"].real(), into.step_limit, limiting, stable.dt));
   }
   const double excess = stable.frequency / usual_frequency(into.model, stable.element);
   if (excess > sliver_factor && into.model.springs.empty()) {
@@ -113,6 +133,7 @@ void warn_of_idle_keys(const Value& config, FemCase& into) {
   if (into.is_static()) {
     warn(config.has("time"), "time", "in mode static");
     warn(config.has("initial"), "initial", "in mode static");
+    warn(model.drag > 0, "drag", "in mode static");
     warn(solver_has("method"), "solver.method", "in mode static");
     warn(model.floor && model.floor->friction > 0, "floor.friction", "in mode static");
     return;
