@@ -48,16 +48,16 @@ HOST_DEVICE Mat<T, D> deformation(const Shape<T, D>& shape, const Field& offsets
   return plus_diagonal(gradient(shape, offsets), T(1));
 }
 
-/// The columns are the forces on the corners after the first [N].
+/// The stress times minus the volume at rest [J].
 template <class T, int D, class Offsets, class Velocities>
-HOST_DEVICE Mat<T, D> element_forces(const Shape<T, D>& shape, const Moduli<T>& m, Rule rule,
-                                     const T& lag, const Offsets& offsets,
-                                     const Velocities& velocities) {
+HOST_DEVICE Mat<T, D> weighted_stress(const Shape<T, D>& shape, const Moduli<T>& m, Rule rule,
+                                      const T& lag, const Offsets& offsets,
+                                      const Velocities& velocities) {
   Mat<T, D> rate;
   if (rule.damped) rate = gradient(shape, velocities);
   const T weight = T(0) - shape.volume;
   Moduli<T> weighted{weight * m.mu, weight * m.lambda, m.damping};
-  return stress(deformation(shape, offsets), rate, weighted, rule, lag) * transpose(shape.inverse);
+  return stress(deformation(shape, offsets), rate, weighted, rule, lag);
 }
 
 /// How far a direction moves the offsets and the velocities.
@@ -67,11 +67,11 @@ struct Blend {
   T velocities{};
 };
 
-/// The derivative of element_forces in a direction.
+/// The derivative of weighted_stress in a direction.
 template <class T, int D, class Field>
-HOST_DEVICE Mat<T, D> element_tangent(const Shape<T, D>& shape, const Moduli<T>& m, Rule rule,
-                                      const T& lag, const Field& offsets, const Field& velocities,
-                                      const Field& direction, const Blend<T>& blend) {
+HOST_DEVICE Mat<T, D> stress_tangent(const Shape<T, D>& shape, const Moduli<T>& m, Rule rule,
+                                     const T& lag, const Field& offsets, const Field& velocities,
+                                     const Field& direction, const Blend<T>& blend) {
   Mat<T, D> change = gradient(shape, direction);
   const auto varied = [&](const Mat<T, D>& at, const T& by) {
     return by_entry<Dual<T>, D>([&](const T& a, const T& b) { return Dual<T>(a, by * b); }, at,
@@ -85,12 +85,13 @@ HOST_DEVICE Mat<T, D> element_tangent(const Shape<T, D>& shape, const Moduli<T>&
                            constant(m.damping)};
   Mat<Dual<T>, D> p = stress(varied(deformation(shape, offsets), blend.offsets), rate, weighted,
                              rule, constant(lag));
-  return by_entry<T, D>([](const Dual<T>& a) { return a.slope; }, p) * transpose(shape.inverse);
+  return by_entry<T, D>([](const Dual<T>& a) { return a.slope; }, p);
 }
 
-/// Calls take(corner, force) for each corner in turn.
+/// Calls take(corner, force) for each corner in turn, with the force [N] of a weighted stress.
 template <class T, int D, class Take>
-HOST_DEVICE void hand_out(const Mat<T, D>& forces, const Take& take) {
+HOST_DEVICE void hand_out(const Shape<T, D>& shape, const Mat<T, D>& weighted, const Take& take) {
+  Mat<T, D> forces = weighted * transpose(shape.inverse);
   if constexpr (D == 2) {
     take(0, Vec3<T>{T(0) - forces.x.x - forces.y.x, T(0) - forces.x.y - forces.y.y, T(0)});
     take(1, Vec3<T>{forces.x.x, forces.x.y, T(0)});

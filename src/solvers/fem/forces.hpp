@@ -71,11 +71,13 @@ struct LinkForces {
     const Substance<Real> m = materials[links.material_of[e]];
     const auto take = [&](int corner, const Vec3<Real>& f) { slot_forces[4 * e + corner] = f; };
     if constexpr (Tangent) {
-      hand_out(element_tangent(shape, m.moduli, m.rule, lag, at(offsets), at(velocities),
-                               at(direction), blend),
+      hand_out(shape,
+               stress_tangent(shape, m.moduli, m.rule, lag, at(offsets), at(velocities),
+                              at(direction), blend),
                take);
     } else {
-      hand_out(element_forces(shape, m.moduli, m.rule, lag, at(offsets), at(velocities)), take);
+      hand_out(shape, weighted_stress(shape, m.moduli, m.rule, lag, at(offsets), at(velocities)),
+               take);
     }
   }
 

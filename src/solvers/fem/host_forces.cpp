@@ -4,7 +4,7 @@
 #include <array>
 
 #include "exec/loops.hpp"
-#include "math/pack_access.hpp"
+#include "math/pack_quads.hpp"
 #include "solvers/fem/forces.hpp"
 
 namespace lissom::fem {
@@ -25,6 +25,7 @@ template <int D, class Real, bool Tangent>
   Moduli<P> moduli{P(material.moduli.mu), P(material.moduli.lambda), P(material.moduli.damping)};
   const P lag(in.lag);
   Vec3<Real>* const slots = in.slot_forces.data();
+  alignas(32) std::array<std::array<Quad<Real>, P::width>, D + 1> out;
 
   for (Index start = first - first % P::width; start < last; start += P::width) {
     // Spare lanes repeat the last element.
@@ -39,29 +40,27 @@ template <int D, class Real, bool Tangent>
     const Real* const numbers = &in.links.shapes[shape_place(start, 0, D)];
     auto shape = shape_from<P, D>([&](int k) { return P::load(numbers + k * shape_tile); });
 
-    std::array<std::array<typename P::Lanes, 3>, D + 1> out;
-    const auto take = [&](int corner, const Vec3<P>& f) {
-      f.x.store(out[corner][0].data());
-      f.y.store(out[corner][1].data());
-      f.z.store(out[corner][2].data());
-    };
+    const auto take = [&](int corner, const Vec3<P>& f) { spread_lanes(f, out[corner].data()); };
     if constexpr (Tangent) {
-      hand_out(element_tangent(shape, moduli, rule, lag, at(in.offsets), at(in.velocities),
-                               at(in.direction), {P(in.blend.offsets), P(in.blend.velocities)}),
+      hand_out(shape,
+               stress_tangent(shape, moduli, rule, lag, at(in.offsets), at(in.velocities),
+                              at(in.direction), {P(in.blend.offsets), P(in.blend.velocities)}),
                take);
     } else {
-      hand_out(element_forces(shape, moduli, rule, lag, at(in.offsets), at(in.velocities)), take);
+      hand_out(shape, weighted_stress(shape, moduli, rule, lag, at(in.offsets), at(in.velocities)),
+               take);
     }
 
     const Index end = std::min<Index>(P::width, last - start);
     for (Index k = std::max<Index>(0, first - start); k < end; ++k) {
+      if (slots != nullptr) {
+        for (int c = 0; c <= D; ++c) slots[4 * (start + k) + c] = out[c][k].v;
+        continue;
+      }
       for (int c = 0; c <= D; ++c) {
-        const Vec3<Real> force{out[c][0][k], out[c][1][k], out[c][2][k]};
-        if (slots != nullptr) {
-          slots[4 * (start + k) + c] = force;
-        } else {
-          sums[corners[k]->node[c]].v += force;
-        }
+        // All four numbers, which makes it one instruction.
+        Quad<Real>& sum = sums[corners[k]->node[c]];
+        sum = {sum.v + out[c][k].v, sum.w + out[c][k].w};
       }
     }
   }

@@ -2,6 +2,7 @@
 // values for all of them load as one pack.
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "exec/loops.hpp"
@@ -154,7 +155,7 @@ class Group {
     for (Node& node : nodes_) node.offset = node.offset - shifts;
   }
 
-  /// `Known` is the rule if the compiler may take it for granted, which is a fifth faster.
+  /// `Known` is the rule if the compiler may take it for granted.
   template <int D, bool Known>
   [[gnu::flatten, gnu::noinline]] void add_elements(Index first, Index last) {
     const Substance<P>& material = materials_[links_.material_of[first]];
@@ -163,15 +164,28 @@ class Group {
     Node* const nodes = nodes_.data();
     const Corners* const corners = links_.corners.data();
     const Real* const shapes = links_.shapes.data();
-    for (Index e = first; e < last; ++e) {
-      const Corners link = corners[e];
+    const auto shape_of = [&](Index e) {
       const Real* const numbers = shapes + shape_place(e, 0, D);
-      auto shape = shape_from<P, D>([&](int k) { return P(numbers[k * shape_tile]); });
-      hand_out(element_forces(
-                   shape, material.moduli, rule, P(0),
-                   [&](int c) -> const Vec3<P>& { return nodes[link.node[c]].offset; },
-                   [&](int c) -> const Vec3<P>& { return nodes[link.node[c]].velocity; }),
-               [&](int c, const Vec3<P>& force) { nodes[link.node[c]].force += force; });
+      return shape_from<P, D>([&](int k) { return P(numbers[k * shape_tile]); });
+    };
+    // Two short loops overlap their elements better than a long one.
+    std::array<Mat<P, D>, shape_tile> weighted;
+    for (Index start = first; start < last; start += shape_tile) {
+      const Index end = std::min(last, start + shape_tile);
+      for (Index e = start; e < end; ++e) {
+        const Corners link = corners[e];
+        Mat<P, D> p = weighted_stress(
+            shape_of(e), material.moduli, rule, P(0),
+            [&](int c) -> const Vec3<P>& { return nodes[link.node[c]].offset; },
+            [&](int c) -> const Vec3<P>& { return nodes[link.node[c]].velocity; });
+        // GCC copies a whole matrix by way of the stack.
+        by_entry<P, D>([](P& to, const P& from) { return to = from; }, weighted[e - start], p);
+      }
+      for (Index e = start; e < end; ++e) {
+        const Corners link = corners[e];
+        hand_out(shape_of(e), weighted[e - start],
+                 [&](int c, const Vec3<P>& force) { nodes[link.node[c]].force += force; });
+      }
     }
   }
 

@@ -12,7 +12,7 @@ template <int D>
 double weighted_gradient(const geometry::ElementMesh& mesh, Index element, int corner) {
   const Shape<double, D> shape = rest_shape<D>(mesh, element);
   double squared = 0;
-  hand_out(transpose(shape.inverse), [&](int c, const Vec3<double>& gradient) {
+  hand_out(shape, plus_diagonal(Mat<double, D>{}, 1.0), [&](int c, const Vec3<double>& gradient) {
     if (c == corner) squared = dot(gradient, gradient);
   });
   return shape.volume * squared;

@@ -49,7 +49,7 @@ struct Mat<T, 3> {
 
 /// The matrix whose columns are `f` of the arguments' columns.
 template <class T, int D, class F, class... Mats>
-HOST_DEVICE Mat<T, D> by_column(const F& f, const Mats&... m) {
+HOST_DEVICE Mat<T, D> by_column(const F& f, Mats&&... m) {
   if constexpr (D == 2) {
     return {f(m.x...), f(m.y...)};
   } else {
@@ -59,9 +59,9 @@ HOST_DEVICE Mat<T, D> by_column(const F& f, const Mats&... m) {
 
 /// The matrix whose entries are `f` of the arguments' entries.
 template <class T, int D, class F, class... Mats>
-HOST_DEVICE Mat<T, D> by_entry(const F& f, const Mats&... m) {
+HOST_DEVICE Mat<T, D> by_entry(const F& f, Mats&&... m) {
   return by_column<T, D>(
-      [&](const auto&... column) {
+      [&](auto&... column) {
         if constexpr (D == 2) {
           return Vec2<T>{f(column.x...), f(column.y...)};
         } else {

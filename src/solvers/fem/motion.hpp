@@ -34,9 +34,9 @@ struct Ambient {
 /// One step of symplectic Euler. The floor takes away the velocity that would carry the node
 /// through it, and friction up to its share of that. `lift` is the origin's rise above the floor.
 template <class T>
-HOST_DEVICE void move_node(Vec3<T>& offset, Vec3<T>& velocity, const Vec3<T>& force,
-                           const NodeData<T>& node, const Ambient<T>& all, bool floor,
-                           const T& lift) {
+HOST_DEVICE inline void move_node(Vec3<T>& offset, Vec3<T>& velocity, const Vec3<T>& force,
+                                  const NodeData<T>& node, const Ambient<T>& all, bool floor,
+                                  const T& lift) {
   Vec3<T> v = all.kept * fma(all.dt, fma(node.per_mass, force + node.load, all.gravity), velocity);
   if (floor) {
     const T gap = larger(dot_plus(all.normal, offset, node.height + lift), T(0));

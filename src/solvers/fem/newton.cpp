@@ -135,22 +135,37 @@ class Newton final : public Simulation {
       const double forcing = holds_arrived ? std::min(1e-4, std::sqrt(size / scale)) : 1e-8;
       const double descent = find_move(size, std::max(goal, balance.rounding) / 4 + forcing * size);
 
-      // By the trapezoidal rule, the energy falls if the slope has not turned round fully. Slopes
-      // keep their digits near the solution, where energies do not.
-      const auto accepts = [&](const Balance& at) {
-        return std::isfinite(at.unbalanced) &&
-               (!holds_arrived || -at.descent <= 0.9 * descent || at.unbalanced <= at.rounding);
-      };
-      int halvings = 0;
-      for (Balance at = try_move(1);; at = try_move(std::ldexp(1.0, -halvings))) {
-        if (accepts(at)) {
-          balance = at;
-          break;
-        }
-        if (++halvings > most_halvings) return fail("no move lowers the energy", balance, scale);
-      }
-      holds_arrived = holds_arrived || halvings == 0;
+      const Landing landing = search_line(holds_arrived ? descent : 0);
+      if (landing.share == 0) return fail("no move lowers the energy", balance, scale);
+      balance = landing.balance;
+      holds_arrived = holds_arrived || landing.share == 1;
     }
+  }
+
+  struct Landing {
+    /// Of the move.
+    double share = 0;
+    Balance balance;
+  };
+
+  /// Takes the whole move unless the energy rises at its end, and else bisects for the lowest
+  /// point. It goes by slopes, which keep their digits near the solution where energies do not.
+  /// With a `descent` of zero, any finite forces will do.
+  Landing search_line(double descent) {
+    const double level = 0.05 * descent;
+    double low = 0;
+    double high = 1;
+    double share = 1;
+    for (int k = 0; k < most_halvings && high - low > 1e-6 * high; ++k) {
+      const Balance at = try_move(share);
+      const bool finite = std::isfinite(at.unbalanced);
+      if (finite && (descent == 0 || at.unbalanced <= at.rounding)) return {share, at};
+      const bool rises = !finite || at.descent < -level;
+      if (!rises && (share == 1 || at.descent <= level)) return {share, at};
+      (rises ? high : low) = share;
+      share = (low + high) / 2;
+    }
+    return {low, try_move(low)};
   }
 
   /// Names the share of the force that is unbalanced, if `scale` is not zero.

@@ -104,7 +104,9 @@ struct NewtonFields {
     r.across = stiffness;
     if (stiffness * length > limit) {
       r.across = limit / length;
-      r.sliding = slip / length;
+      // After the slip has turned round, friction's true slope of zero would overshoot again.
+      const bool turned = dot(slip, base[i].v - first_offsets[i].v) < 0;
+      if (!turned) r.sliding = slip / length;
     }
     return push - r.across * slip;
   }

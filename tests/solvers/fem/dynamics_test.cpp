@@ -116,6 +116,18 @@ TEST_P(Dynamics, HeldNodesFollowTheirMotion) {
   EXPECT_NEAR(totals(model, state).center_of_mass.y, 0.8, 0.1);
 }
 
+TEST(Implicit, AHardCubeLandsOnARoughSlopeInFewIterations) {
+  Model model = block({0.3, 0.3, 0.3}, {6, 6, 6}, {{}, 1e9, 0.3, 1000}, 0.01);
+  model.method = Method::backward;
+  model.newton.max_iterations = 30;
+  model.gravity = {0, 0, -9.81};
+  model.floor = Floor{{0, 0.28, 0.96}, -0.1, 0.3};
+  Trial trial(model);
+  ASSERT_EQ(trial.advance(22, 0.01).failure(), "");
+  const Totals sums = totals(model, trial.state());
+  EXPECT_LT(sums.kinetic + sums.elastic, -0.7 * sums.gravitational);  // The impact is inelastic.
+}
+
 TEST(Explicit, ASpinningBodyKeepsItsAngularMomentum) {
   for (const Law law : laws) {
     const Model model = cube(3, {law, 100, 0.3, 1, 0.002});
