@@ -82,7 +82,7 @@ void check_in(Suite& suite) {
     // An element's shape and indices are read, and its forces written and read.
     suite.check(with_precision<Real>(name), [&](auto on) {
       return steps(processor_of(on), precision, {cube(suite.size(55, 7), held, method)}, 34,
-                   34 * sizeof(Real) + 36);
+                   40 * sizeof(Real) + 36);
     });
   }
   std::vector<fem::Model> models(suite.size(256, 2));

@@ -35,8 +35,7 @@ class Topology {
     for (const Index s : part.springs) add(model.springs[s].nodes);
     corners_ = decltype(corners_)::uploaded(corners);
     material_of_ = Indices::uploaded(material_of);
-    shapes_ = decltype(shapes_)::uploaded(dimensions_ == 2 ? shapes_of<2>(*model.mesh, part)
-                                                           : shapes_of<3>(*model.mesh, part));
+    list_shapes(*model.mesh, part);
     if (uses_slots(space, part)) list_slots(corners, std::ssize(part.nodes));
   }
 
@@ -48,18 +47,21 @@ class Topology {
  private:
   using Indices = Buffer<std::int32_t, Space>;
 
-  template <int D>
-  static std::vector<Real> shapes_of(const geometry::ElementMesh& mesh, const Part& part) {
-    const Index tiles = (std::ssize(part.elements) + shape_tile - 1) / shape_tile;
-    std::vector<Real> numbers(tiles * shape_tile * shape_numbers(D));
-    for (Index e = 0; e < std::ssize(part.elements); ++e) {
-      const Shape<double, D> shape = rest_shape<D>(mesh, part.elements[e]);
-      int k = 0;
-      const auto put = [&](double n) { return numbers[shape_place(e, k++, D)] = Real(n); };
-      by_entry<Real, D>(put, shape.inverse);
-      put(shape.volume);
+  void list_shapes(const geometry::ElementMesh& mesh, const Part& part) {
+    const Index count = std::ssize(part.elements);
+    const Index padded = (count + shape_tile - 1) / shape_tile * shape_tile;
+    Buffer<Real, Host> all(padded * shape_numbers(dimensions_));
+    for (Index e = 0; e < padded; ++e) {
+      const ShapeNumbers numbers = rest_numbers(mesh, part.elements[std::min(e, count - 1)]);
+      for (int k = 0; k < shape_numbers(dimensions_); ++k) {
+        all.span()[shape_place(e, k, dimensions_)] = Real(numbers[k]);
+      }
     }
-    return numbers;
+    if constexpr (std::is_same_v<Space, Host>) {
+      shapes_ = std::move(all);
+    } else {
+      shapes_ = decltype(shapes_)::uploaded(std::span<const Real>(all.span().data(), all.size()));
+    }
   }
 
   void list_slots(const std::vector<Corners>& corners, Index nodes) {

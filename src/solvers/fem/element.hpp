@@ -7,22 +7,26 @@
 
 namespace lissom::fem {
 
+/// An element at rest, in axes of its own: the first along its first edge, and the second in the
+/// plane of two. An isotropic material cannot tell, and the zeros save a sixth of the products.
 template <class T, int D>
 struct Shape {
-  /// Of the matrix of edges from corner 0, at rest [1/m].
+  Mat<T, D> axes;
+  /// Of the matrix of edges from corner 0 [1/m]. It is upper triangular.
   Mat<T, D> inverse;
   T volume;
 };
 
-/// The numbers of a Shape, the volume last.
-constexpr HOST_DEVICE int shape_numbers(int dimensions) { return dimensions * dimensions + 1; }
+constexpr HOST_DEVICE int shape_numbers(int dimensions) { return dimensions == 2 ? 8 : 16; }
 
 template <class T, int D, class Number>
 HOST_DEVICE Shape<T, D> shape_from(const Number& n) {
   if constexpr (D == 2) {
-    return {{{n(0), n(1)}, {n(2), n(3)}}, n(4)};
+    return {{{n(0), n(1)}, {n(2), n(3)}}, {{n(4), T(0)}, {n(5), n(6)}}, n(7)};
   } else {
-    return {{{n(0), n(1), n(2)}, {n(3), n(4), n(5)}, {n(6), n(7), n(8)}}, n(9)};
+    return {{{n(0), n(1), n(2)}, {n(3), n(4), n(5)}, {n(6), n(7), n(8)}},
+            {{n(9), T(0), T(0)}, {n(10), n(11), T(0)}, {n(12), n(13), n(14)}},
+            n(15)};
   }
 }
 
@@ -40,12 +44,28 @@ HOST_DEVICE Mat<T, D> edges(const Field& field) {
 
 template <class T, int D, class Field>
 HOST_DEVICE Mat<T, D> gradient(const Shape<T, D>& shape, const Field& field) {
-  return edges<T, D>(field) * shape.inverse;
+  Mat<T, D> e = edges<T, D>(field);
+  const Mat<T, D>& b = shape.inverse;
+  if constexpr (D == 2) {
+    return {b.x.x * e.x, fma(b.y.x, e.x, b.y.y * e.y)};
+  } else {
+    return {b.x.x * e.x, fma(b.y.x, e.x, b.y.y * e.y),
+            fma(b.z.x, e.x, fma(b.z.y, e.y, b.z.z * e.z))};
+  }
 }
 
+/// The deformation gradient by the element's own axes.
 template <class T, int D, class Field>
 HOST_DEVICE Mat<T, D> deformation(const Shape<T, D>& shape, const Field& offsets) {
-  return plus_diagonal(gradient(shape, offsets), T(1));
+  Mat<T, D> e = edges<T, D>(offsets);
+  const Mat<T, D>& b = shape.inverse;
+  const Mat<T, D>& q = shape.axes;
+  if constexpr (D == 2) {
+    return {fma(b.x.x, e.x, q.x), fma(b.y.x, e.x, fma(b.y.y, e.y, q.y))};
+  } else {
+    return {fma(b.x.x, e.x, q.x), fma(b.y.x, e.x, fma(b.y.y, e.y, q.y)),
+            fma(b.z.x, e.x, fma(b.z.y, e.y, fma(b.z.z, e.z, q.z)))};
+  }
 }
 
 /// The stress times minus the volume at rest [J].
@@ -91,16 +111,21 @@ HOST_DEVICE Mat<T, D> stress_tangent(const Shape<T, D>& shape, const Moduli<T>& 
 /// Calls take(corner, force) for each corner in turn, with the force [N] of a weighted stress.
 template <class T, int D, class Take>
 HOST_DEVICE void hand_out(const Shape<T, D>& shape, const Mat<T, D>& weighted, const Take& take) {
-  Mat<T, D> forces = weighted * transpose(shape.inverse);
+  const Mat<T, D>& b = shape.inverse;
   if constexpr (D == 2) {
-    take(0, Vec3<T>{T(0) - forces.x.x - forces.y.x, T(0) - forces.x.y - forces.y.y, T(0)});
-    take(1, Vec3<T>{forces.x.x, forces.x.y, T(0)});
-    take(2, Vec3<T>{forces.y.x, forces.y.y, T(0)});
+    Vec2<T> first = fma(b.x.x, weighted.x, b.y.x * weighted.y);
+    Vec2<T> second = b.y.y * weighted.y;
+    take(0, Vec3<T>{T(0) - first.x - second.x, T(0) - first.y - second.y, T(0)});
+    take(1, Vec3<T>{first.x, first.y, T(0)});
+    take(2, Vec3<T>{second.x, second.y, T(0)});
   } else {
-    take(0, Vec3<T>{} - forces.x - forces.y - forces.z);
-    take(1, forces.x);
-    take(2, forces.y);
-    take(3, forces.z);
+    Vec3<T> first = fma(b.x.x, weighted.x, fma(b.y.x, weighted.y, b.z.x * weighted.z));
+    Vec3<T> second = fma(b.y.y, weighted.y, b.z.y * weighted.z);
+    Vec3<T> third = b.z.z * weighted.z;
+    take(0, Vec3<T>{} - third - second - first);
+    take(1, first);
+    take(2, second);
+    take(3, third);
   }
 }
 

@@ -51,6 +51,26 @@ Part part_of(const Model& model, std::span<const std::int32_t> owners, int rank)
   return part;
 }
 
+ShapeNumbers rest_numbers(const geometry::ElementMesh& mesh, Index element) {
+  const geometry::Element& corners = mesh.elements[element];
+  const auto edge = [&](int corner) {
+    return mesh.nodes[corners[corner]] - mesh.nodes[corners[0]];
+  };
+  const auto unit = [](const Vec3<double>& a) { return a / norm(a); };
+  const Vec3<double> x = unit(edge(1));
+  const Vec3<double> y = unit(cross(cross(x, edge(2)), x));
+  const double xx = 1 / dot(x, edge(1));
+  const double yy = 1 / dot(y, edge(2));
+  const double xy = -dot(x, edge(2)) * xx * yy;
+  if (mesh.dimensions == 2) return {x.x, x.y, y.x, y.y, xx, xy, yy, 1 / (2 * xx * yy)};
+  const Vec3<double> z = cross(x, y);
+  const double zz = 1 / dot(z, edge(3));
+  const double yz = -dot(y, edge(3)) * yy * zz;
+  const double xz = -(dot(x, edge(3)) * xx + dot(y, edge(3)) * xy) * zz;
+  return {x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y,
+          z.z, xx,  xy,  yy,  xz,  yz,  zz,  1 / (6 * xx * yy * zz)};
+}
+
 Moduli<double> moduli_of(const Material& material, int dimensions) {
   const double e = material.youngs_modulus;
   const double nu = material.poisson_ratio;
@@ -158,7 +178,6 @@ std::vector<HeldAxis> held_axes(const Model& model, const Part& part) {
 Index append_drives(const Model& model, const Steps& steps, std::vector<Quad<double>>& rows) {
   const Index stride = 3 * std::ssize(model.holds);
   if (std::ranges::all_of(model.holds, [](const Hold& hold) { return hold.motion.is_still(); })) {
-    rows.resize(rows.size() + stride);
     return 0;
   }
   for (Index step = steps.first; step <= steps.first + steps.count; ++step) {

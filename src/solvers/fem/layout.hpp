@@ -2,6 +2,7 @@
 
 // From a model to the arrays that the loops read.
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,13 +26,14 @@ struct Part {
 /// Around the nodes whose owner is `rank`. Without owners, the whole model.
 Part part_of(const Model& model, std::span<const std::int32_t> owners = {}, int rank = 0);
 
+/// What shape_from reads.
+using ShapeNumbers = std::array<double, shape_numbers(3)>;
+ShapeNumbers rest_numbers(const geometry::ElementMesh& mesh, Index element);
+
 template <int D>
 Shape<double, D> rest_shape(const geometry::ElementMesh& mesh, Index element) {
-  const auto sides =
-      edges<double, D>([&](int corner) { return mesh.nodes[mesh.elements[element][corner]]; });
-  const Mat<double, D> cof = cofactor(sides);
-  const double det = dot(sides.x, cof.x);
-  return {(1 / det) * transpose(cof), det / (D == 2 ? 2 : 6)};
+  const ShapeNumbers numbers = rest_numbers(mesh, element);
+  return shape_from<double, D>([&](int k) { return numbers[k]; });
 }
 
 Moduli<double> moduli_of(const Material& material, int dimensions);

@@ -15,8 +15,11 @@ void visit_elements(const Model& model, const BodyState& state, const Visit& vis
   for (Index e = 0; e < std::ssize(mesh.elements); ++e) {
     const Shape<double, D> shape = rest_shape<D>(mesh, e);
     const Substance<double>& material = materials[model.material_index(e)];
-    visit(e, deformation(shape, [&](int c) { return state.offsets[mesh.elements[e][c]]; }),
-          shape.volume, material.moduli, material.rule.law);
+    // By the world's axes, in which a body at rest has no stress at all.
+    const auto by_own_axes =
+        gradient(shape, [&](int c) { return state.offsets[mesh.elements[e][c]]; });
+    visit(e, plus_diagonal(by_own_axes * transpose(shape.axes), 1.0), shape.volume, material.moduli,
+          material.rule.law);
   }
 }
 

@@ -68,10 +68,11 @@ struct HeldAxis {
 template <class Space>
 struct Drives {
   Span<const Quad<double>, Space> rows;
-  /// Rows from one instant to the next: none if all holds are still.
+  /// Rows from one instant to the next: none at all if all holds are still.
   Index stride = 0;
 
   HOST_DEVICE double offset(const HeldAxis& held, Index instant) const {
+    if (stride == 0) return 0;
     const Quad<double> row = rows[instant * stride + 3 * Index{held.hold} + held.axis];
     return dot_plus(row.v, held.rest, row.w);
   }

@@ -41,7 +41,7 @@ double memory_needed(Index nodes, Index elements, Method method, Precision preci
   const bool newton = method != Method::symplectic;
   const double number = newton || precision == Precision::float64 ? 8 : 4;
   // A shape and the slots' forces, or the step's search in double; and lists of indices.
-  const double per_element = std::max(22 * number, 160.0) + 44;
+  const double per_element = std::max(28 * number, 160.0) + 44;
   // The state and its copy for output, and for Newton's method six more fields and the contacts.
   const double per_node = 17 * number + 120 + (newton ? 300 : 0);
   return per_element * static_cast<double>(elements) + per_node * static_cast<double>(nodes);
