@@ -59,6 +59,7 @@ class GmshReader {
         in_.refuse(fmt::format("has \"{}\"; expected a section, such as $Nodes", excerpt(word)));
       }
       if (name == "$partitionedentities") in_.refuse("is partitioned; save it in one piece");
+      if (name == "$parametricnodes") in_.refuse("has parametric nodes; save it without them");
       const std::string end = fmt::format("$End{}", word.substr(1));
       in_.line();
       if (name == "$nodes") {

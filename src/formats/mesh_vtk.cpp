@@ -53,7 +53,17 @@ double read_raw(MeshStream& in) {
   return static_cast<double>(in.raw<T>("a number"));
 }
 
+/// The top two bits of its length say whether that has 8, 4, 2 or 1 bytes.
+double skip_string(MeshStream& in) {
+  const auto first = in.raw<std::uint8_t>("a string");
+  Index length = first & 0x3F;
+  for (int k = 1; k < 8 >> (first >> 6); ++k) length = 256 * length + in.raw<std::uint8_t>("a string");
+  for (; length > 0; --length) in.raw<char>("a string");
+  return 0;
+}
+
 constexpr auto raw_readers = std::to_array<std::pair<std::string_view, RawReader>>({
+    {"string", skip_string},
     {"float", read_raw<float>},
     {"double", read_raw<double>},
     {"char", read_raw<std::int8_t>},

@@ -144,6 +144,13 @@ TEST_F(BodyFiles, ReadsBigEndianGmsh) {
   EXPECT_THAT(mesh.tags, ElementsAre(6));
 }
 
+TEST_F(BodyFiles, SkipsStringsInBinaryVtk) {
+  std::string bytes = "# vtk DataFile Version 4.2\n\nBINARY\nDATASET POLYDATA\nFIELD f 1\n";
+  bytes += "names 1 2 string\n\xC2xy\x81\x01" + std::string(257, 'z') + "\nPOINTS 3 float\n";
+  bytes += big_endian<float>({0, 0, 0, 2, 0, 0, 0, 3, 0}) + "\nPOLYGONS 1 4\n" + big_endian({3, 0, 1, 2});
+  EXPECT_EQ(volume(std::get<ElementMesh>(read(bytes).content)), 3);
+}
+
 TEST_F(BodyFiles, RepairsAreCounted) {
   const std::string text =
       with(with(gmsh2, "5\n1 0", "6\n9 1 1 1\n1 0"), "3\n1 2 2 1 1 1 2 40\n2 4 2 7 1 1 2 3 40",
