@@ -57,7 +57,8 @@ double read_raw(MeshStream& in) {
 double skip_string(MeshStream& in) {
   const auto first = in.raw<std::uint8_t>("a string");
   Index length = first & 0x3F;
-  for (int k = 1; k < 8 >> (first >> 6); ++k) length = 256 * length + in.raw<std::uint8_t>("a string");
+  for (int k = 1; k < 8 >> (first >> 6); ++k)
+    length = 256 * length + in.raw<std::uint8_t>("a string");
   for (; length > 0; --length) in.raw<char>("a string");
   return 0;
 }
@@ -165,7 +166,8 @@ class VtkReader {
       read_cells();
       for (Index c = std::ssize(codes_); c < cell_count(); ++c) {
         const Index polygon = offsets_[c + 1] - offsets_[c] == 3 ? 5 : 7;
-        codes_.push_back(keyword == "polygons" ? polygon : (keyword[0] == 't' ? 6 : 4));
+        const Index other = keyword == "triangle_strips" ? 6 : 4;
+        codes_.push_back(keyword == "polygons" ? polygon : other);
       }
     } else if (keyword == "point_data" || keyword == "cell_data") {
       on_cells_ = keyword == "cell_data";

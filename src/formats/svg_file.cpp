@@ -155,7 +155,7 @@ class SvgReader {
     std::string value =
         declared(styles_[std::string(name_of(node))], name, node.attribute(name).value());
     for (const std::string& group : split(node.attribute("class").value(), ' ')) {
-      value = declared(styles_["." + group], name, value);
+      value = declared(styles_[fmt::format(".{}", group)], name, value);
     }
     value = declared(styles_[fmt::format("#{}", node.attribute("id").value())], name, value);
     return declared(node.attribute("style").value(), name, value);

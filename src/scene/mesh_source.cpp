@@ -66,8 +66,18 @@ class Meshing {
         named("surface", [&] { return geometry::close_mesh(faces).mesh; });
     const double size = size_for(geometry::bounds_of(surface.vertices));
     const double even_faces = area(surface) / (unit_area * size * size);
-    require_room(cause(), even_faces + volume(surface) / (unit_volume * size * size * size),
-                 mesher_bytes);
+    // TetGen's elements are never much wider than a wall is thick.
+    const double thickness = 2 * volume(surface) / area(surface);
+    const double edge = std::min(size, 1.4 * thickness);
+    const double elements = volume(surface) / (unit_volume * edge * edge * edge);
+    if (elements > 1e5 && size > 5 * edge) {
+      const double scale = key_["scale"].real();
+      cause().fail(fmt::format(
+          "{} is about {:.2g} m thick, and so takes about {:.2g} elements; set {}.element_size to "
+          "{:.2g} to accept that, or extrude an outline",
+          path_.string(), scale * thickness, elements, key_.path(), scale * edge));
+    }
+    require_room(cause(), elements, mesher_bytes);
     const Index count = std::max<Index>(std::llround(even_faces), 20);
     return generate("surface", [&] { return fill(surface, size, count); });
   }
@@ -83,7 +93,8 @@ class Meshing {
     const bool forced = key_["surface"].is("remesh");
     const bool tries =
         forced || (key_["surface"].is("auto") && is_too_fine(surface, size, even_faces));
-    for (Index faces = even_faces; tries && faces <= 8 * even_faces; faces *= 2) {
+    const Index most_faces = std::max<Index>(8 * even_faces, std::ssize(surface.faces) / 4);
+    for (Index faces = even_faces; tries && faces <= most_faces; faces *= 2) {
       geometry::TriangleMesh even = remesh(surface, faces);
       if (!restore_volume(even, volume(surface)) && !forced) continue;
       try {

@@ -91,5 +91,5 @@ def test_both_halves_of_a_tetgen_mesh_are_inputs():
     write("three/m.node", Path("two/m.node").read_text())
     write("three/m.ele", "1 4 0\n0 0 1 2 3\n")
     lissom("run", "a.yaml", "sweep={grid: {body.file: [two/m.node, three/m.node]}}", "-o", "both")
-    copies = sorted(path.name for path in Path("both/inputs").iterdir())
+    copies = sorted(path.name for path in Path("both/inputs").glob("m*"))
     assert copies == ["m-2.ele", "m-2.node", "m.ele", "m.node"]

@@ -66,7 +66,7 @@ std::string big_endian(std::initializer_list<T> values) {
 class BodyFiles : public testing::Test {
  protected:
   BodyFile read(std::string_view text, const std::string& name = "a.txt") const {
-    return read_body(scratch.write(name, text));
+    return read_body(scratch_.write(name, text));
   }
   std::string error(std::string_view text, const std::string& name = "a.txt") const {
     return test::error_of([&] { read(text, name); });
@@ -80,8 +80,8 @@ class BodyFiles : public testing::Test {
   }
   /// The pair as Gmsh writes it.
   std::string from_gmsh(const std::string& format, const std::string& option) const {
-    const auto source = scratch.write("source.msh", gmsh2);
-    const auto target = scratch.path() / ("target." + format.substr(0, 3));
+    const auto source = scratch_.write("source.msh", gmsh2);
+    const auto target = scratch_.path() / ("target." + format.substr(0, 3));
     const ProgramResult result = run_subprocess(
         {find_program("gmsh").value(), source, "-0", "-format", format, option, "-o", target},
         whole_environment());
@@ -89,7 +89,7 @@ class BodyFiles : public testing::Test {
     return read_file(target);
   }
 
-  test::Scratch scratch;
+  test::Scratch scratch_;
 };
 
 TEST_F(BodyFiles, EveryTextFormatGivesTheSameMesh) {
@@ -114,7 +114,7 @@ TEST_F(BodyFiles, TetGenIsReadFromEitherHalf) {
   EXPECT_THAT(error(with(tetgen_elements, "2 4 1", "2 4 0"), "a.ele"),
               HasSubstr("a.ele:2: has \"7\""));
 
-  scratch.write("b.node", "3 2 0 0\n0 0 0\n1 2 0\n2 0 3\n");
+  scratch_.write("b.node", "3 2 0 0\n0 0 0\n1 2 0\n2 0 3\n");
   EXPECT_EQ(volume(std::get<ElementMesh>(read("1 3 0\n0 0 1 2\n", "b.ele").content)), 3);
 }
 
@@ -147,7 +147,8 @@ TEST_F(BodyFiles, ReadsBigEndianGmsh) {
 TEST_F(BodyFiles, SkipsStringsInBinaryVtk) {
   std::string bytes = "# vtk DataFile Version 4.2\n\nBINARY\nDATASET POLYDATA\nFIELD f 1\n";
   bytes += "names 1 2 string\n\xC2xy\x81\x01" + std::string(257, 'z') + "\nPOINTS 3 float\n";
-  bytes += big_endian<float>({0, 0, 0, 2, 0, 0, 0, 3, 0}) + "\nPOLYGONS 1 4\n" + big_endian({3, 0, 1, 2});
+  bytes += big_endian<float>({0, 0, 0, 2, 0, 0, 0, 3, 0}) + "\nPOLYGONS 1 4\n" +
+           big_endian({3, 0, 1, 2});
   EXPECT_EQ(volume(std::get<ElementMesh>(read(bytes).content)), 3);
 }
 

@@ -57,7 +57,7 @@ class MeshKey : public testing::Test {
   std::shared_ptr<const PlacedMesh> read(const std::string& members,
                                          GeneratedFiles* generated = nullptr) const {
     const config::Node node =
-        resolve(config::parse_document("body: {" + members + "}", {"a.yaml", scratch.path()}),
+        resolve(config::parse_document("body: {" + members + "}", {"a.yaml", scratch_.path()}),
                 config::map("", "", {element_mesh_key("body")}), "", config::Extent::whole);
     Dimensions dimensions;
     return read_element_mesh(config::Value(node)["body"], dimensions, generated);
@@ -66,7 +66,7 @@ class MeshKey : public testing::Test {
     return test::error_of([&] { read(members); });
   }
 
-  test::Scratch scratch;
+  test::Scratch scratch_;
 };
 
 class Meshers : public MeshKey {
@@ -103,14 +103,17 @@ TEST_F(MeshKey, RefusesKeysThatDoNotFit) {
   EXPECT_THAT(error("box: {min: [0, 1], max: [1, 1], cells: [1, 1]}"), HasSubstr("must be above"));
   EXPECT_THAT(error("box: {min: [0, 0], max: [1, 1], cells: [1e9, 1e9]}"),
               HasSubstr("2e+18 elements"));
-  scratch.write("a.obj", cube(0, 1));
+  scratch_.write("a.obj", cube(0, 1));
   EXPECT_THAT(error("file: a.obj, element_size: 1e-5"), HasSubstr("body.element_size makes about"));
-  scratch.write("open.obj", cube(0, 1).substr(0, cube(0, 1).rfind('f')));
+  scratch_.write("sheet.obj",
+                 "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 0.001\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n");
+  EXPECT_THAT(error("file: sheet.obj"), HasSubstr("is about 0.00033 m thick"));
+  scratch_.write("open.obj", cube(0, 1).substr(0, cube(0, 1).rfind('f')));
   EXPECT_THAT(error("file: open.obj"), HasSubstr("open.obj: the surface has 4 open edges"));
 }
 
 TEST_F(Meshers, ASurfaceIsFilledExactlyAroundItsCavity) {
-  scratch.write("a.obj", cube(0, 1000) + cube(400, 600));
+  scratch_.write("a.obj", cube(0, 1000) + cube(400, 600));
   for (const double size : {0.16, 0.08}) {
     const auto body = read(fmt::format("file: a.obj, scale: 0.001, element_size: {}", size));
     EXPECT_NEAR(volume(body->mesh), 0.992, 1e-12);
@@ -121,7 +124,7 @@ TEST_F(Meshers, ASurfaceIsFilledExactlyAroundItsCavity) {
 }
 
 TEST_F(Meshers, ARemeshedSurfaceKeepsItsCreases) {
-  scratch.write("a.obj", cube(0, 1));
+  scratch_.write("a.obj", cube(0, 1));
   const auto body = read("file: a.obj, element_size: 0.2, surface: remesh");
   EXPECT_NEAR(volume(body->mesh), 1, 1e-9);
   EXPECT_NE(body->hash, read("file: a.obj, element_size: 0.2")->hash);
@@ -140,7 +143,7 @@ TEST_F(Meshers, NeedlesOfACadExportAreRemeshedWithoutLosingVolume) {
                         std::sin(angle), 2 * k + 1, next + 1, next + 2, 2 * k + 2);
     for (const int end : {0, 1}) lids[end] += fmt::format(" {}", 2 * k + 1 + end);
   }
-  scratch.write("a.obj", text + lids[0] + "\n" + lids[1] + "\n");
+  scratch_.write("a.obj", text + lids[0] + "\n" + lids[1] + "\n");
   const double prism =
       (sides - 2) * std::sin(step) + std::sin(needle) + std::sin(2 * step - needle);
   const auto body = read("file: a.obj, element_size: 0.4");
@@ -158,13 +161,13 @@ TEST_F(Meshers, NeedlesOfACadExportAreRemeshedWithoutLosingVolume) {
 }
 
 TEST_F(Meshers, ASurfaceThatCrossesItselfIsRefused) {
-  scratch.write("a.obj", cube(0, 1) + cube(0.4, 1.3));
+  scratch_.write("a.obj", cube(0, 1) + cube(0.4, 1.3));
   EXPECT_THAT(error("file: a.obj"), HasSubstr("a.obj: the surface could not be meshed by TetGen"));
 }
 
 TEST_F(Meshers, AnOutlineIsMeshedAroundItsHole) {
-  scratch.write("a.svg",
-                "<svg><rect width='100' height='80'/><circle cx='40' cy='40' r='20'/></svg>");
+  scratch_.write("a.svg",
+                 "<svg><rect width='100' height='80'/><circle cx='40' cy='40' r='20'/></svg>");
   const auto body = read("file: a.svg, scale: 0.01, element_size: 0.04");
   EXPECT_EQ(body->mesh.dimensions, 2);
   // The hole's border moves by at most a hundredth of the size.
@@ -173,8 +176,8 @@ TEST_F(Meshers, AnOutlineIsMeshedAroundItsHole) {
 }
 
 TEST_F(Meshers, TheCopyInTheFolderWins) {
-  const auto folder = scratch.path() / "inputs";
-  scratch.write("a.csv", "0,0\n2,0\n0,1\n");
+  const auto folder = scratch_.path() / "inputs";
+  scratch_.write("a.csv", "0,0\n2,0\n0,1\n");
   GeneratedFiles first;
   first.look_in(folder);
   const auto body = read("file: a.csv", &first);
