@@ -52,7 +52,7 @@ HOST_DEVICE T logarithm(const T& x) {
   T series(0);
   for (int k = terms - 1; k >= 0; --k) series = fma(series, z2, T(2.0 / (2 * k + 1)));
   const T positive = larger(x, T(0));
-  const T one_or_nan = positive / positive;
+  const T one_or_nan = positive / positive;  // NOLINT(misc-redundant-expression)
   return fma(exponent, T(0.6931471805599453), z * series) * one_or_nan;
 }
 

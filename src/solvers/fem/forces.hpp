@@ -17,11 +17,12 @@ struct alignas(16) Corners {
 };
 
 /// Shapes are stored in tiles of this many elements, number by number, for packs and warps to load.
+/// A power of two.
 inline constexpr Index shape_tile = 16;
 
 constexpr HOST_DEVICE Index shape_place(Index element, int number, int dimensions) {
-  return (element / shape_tile * shape_numbers(dimensions) + number) * shape_tile +
-         element % shape_tile;
+  const Index within = element & (shape_tile - 1);
+  return (element - within) * shape_numbers(dimensions) + number * shape_tile + within;
 }
 
 /// What the cases of a batch share.

@@ -38,6 +38,12 @@ template <int D, class Real, bool Tangent>
       };
     };
     const Real* const numbers = &in.links.shapes[shape_place(start, 0, D)];
+    // A tile is read across its lines, which the processor's own prefetching does not follow.
+    constexpr Index per_line = 64 / sizeof(Real);
+    const Index ahead = (start + 2 * shape_tile) * shape_numbers(D);
+    for (Index k = 0; k < Index{P::width} * shape_numbers(D); k += per_line) {
+      __builtin_prefetch(&in.links.shapes[std::min(ahead + k, in.links.shapes.size() - 1)]);
+    }
     auto shape = shape_from<P, D>([&](int k) { return P::load(numbers + k * shape_tile); });
 
     const auto take = [&](int corner, const Vec3<P>& f) { spread_lanes(f, out[corner].data()); };

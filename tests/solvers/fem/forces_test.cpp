@@ -41,7 +41,7 @@ BodyState moved(BodyState state, double offset, double velocity, const Forces& d
 
 /// Each law in 2D and 3D, with moduli and forces of order one.
 class ElementForces : public testing::TestWithParam<std::tuple<int, Law>> {
- protected:
+ public:
   ElementForces() {
     const Index last = std::ssize(model.mesh->nodes) - 1;
     model.springs = {{{0, last}, 0.7, 0.2, norm(model.mesh->nodes[last])}};

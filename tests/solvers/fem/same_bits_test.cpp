@@ -55,7 +55,7 @@ bool same_bits(const BodyState& a, const BodyState& b) {
 }
 
 class BodyBits : public testing::TestWithParam<std::tuple<int, Precision>> {
- protected:
+ public:
   BodyState end_of(const Model& model, const Processor& processor = {},
                    Communicator* ranks = nullptr) const {
     return Trial(model, precision, processor, ranks)
