@@ -45,8 +45,10 @@ def against_peer(program: Path, steps: int, repeats: int) -> None:
 
 
 def against_size(program: Path, steps: int, repeats: int) -> None:
-    beams = [Beam((21, 4, 4), steps), Beam((210, 4, 4), steps)]
-    beams += [Beam((42, 20, 20), steps // 10), Beam((420, 20, 20), steps // 10)]
+    """The two of a pair do equal work, so that they are as likely to be disturbed."""
+    few = max(steps // 100, 1)
+    beams = [Beam((21, 4, 4), 10 * steps), Beam((210, 4, 4), steps)]
+    beams += [Beam((42, 20, 20), 10 * few), Beam((420, 20, 20), few)]
     for small, large in (beams[:2], beams[2:]):
         results = fastest(
             repeats,
