@@ -2,8 +2,8 @@
 
 peer: against SPlisHSPlasH on one core. size: against ten times the particles. ranks: two against
 one. Both programs have single precision, a support of two spacings and the same start, and only
-steps are timed. The peer's tabulated cubic spline is its fastest kernel; with --kernel poly6 it has
-Lissom's. Each program holds down the density by its own kernel, so errors are given by both.
+steps are timed. Both have the cubic spline, which the peer tabulates and is fastest with; --kernel
+poly6 gives it Poly6 and Spiky. Density errors are given by both kernels.
 """
 
 import argparse

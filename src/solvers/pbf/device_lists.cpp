@@ -6,7 +6,7 @@
 namespace lissom::pbf {
 
 template <class Real>
-void Neighbours<Real, Device>::find(Device device, const Search<Real, Device>& search) {
+Index Neighbours<Real, Device>::find(Device device, const Search<Real, Device>& search) {
   owned_ = search.owned;
   const Index count = owned_.size();
   const Index warps = (count + warp_particles - 1) / warp_particles;
@@ -15,6 +15,7 @@ void Neighbours<Real, Device>::find(Device device, const Search<Real, Device>& s
   for_each(device, warps, SizeWarp<Device>{lengths_.span(), starts_.span()});
   list.entries = entries_.renew(exclusive_scan(device, starts_.span(), scratch_));
   for_each(device, count, list);
+  return entries_.size();
 }
 
 template <class Real>

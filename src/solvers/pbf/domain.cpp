@@ -1,6 +1,7 @@
 #include "solvers/pbf/domain.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "exec/loops.hpp"
@@ -12,9 +13,11 @@ namespace {
 /// The cuts move when a rank has this much more than its share, but not at every step.
 constexpr double worst_load = 1.02;
 constexpr Index steps_between_cuts = 10;
-/// The cuts are found from a sample of the particles.
-constexpr Index least_sample = 8192;
-constexpr Index sample_per_rank = 512;
+/// The cuts are found from a sample of the particles, denser on the ranks where they cost more.
+constexpr double least_sample = 8192;
+constexpr double sample_per_rank = 512;
+/// What a particle costs beside its pairs.
+constexpr Index pairs_per_particle = 6;
 
 /// A card's arrays pass through the host, unless they stay on this rank.
 template <class T, class Space>
@@ -53,9 +56,9 @@ void Domain<Real, Space>::set_particles(std::span<const Particle<Real>> particle
 }
 
 template <class Real, class Space>
-void Domain<Real, Space>::settle() {
+void Domain<Real, Space>::settle(Index pairs) {
   if (ranks_.size() > 1) {
-    balance();
+    balance(pairs);
     migrate();
   }
   if (has_halo()) fetch_ghosts();
@@ -63,18 +66,18 @@ void Domain<Real, Space>::settle() {
 }
 
 template <class Real, class Space>
-void Domain<Real, Space>::balance() {
+void Domain<Real, Space>::balance(Index pairs) {
   if (rest_ > 0 && --rest_ > 0) return;
   Phase phase(counters_, "comm.balance", "partitions");
-  const std::vector<Index> counts = gather_each(ranks_, size());
-  const Index total = std::reduce(counts.begin(), counts.end());
-  const auto load = static_cast<double>(std::ranges::max(counts) * ranks_.size());
-  if (rest_ == 0 && load <= worst_load * static_cast<double>(total)) return;
+  const Index work = pairs + pairs_per_particle * size();
+  const std::vector<Index> works = gather_each(ranks_, work);
+  const double mean = static_cast<double>(std::reduce(works.begin(), works.end())) / ranks_.size();
+  if (rest_ == 0 && static_cast<double>(std::ranges::max(works)) <= worst_load * mean) return;
 
-  // An odd stride does not keep to the same columns of the usual blocks.
-  const Index stride = total / std::max(least_sample, sample_per_rank * ranks_.size()) / 2 * 2 + 1;
-  Buffer<Vec3<double>, Space> sample((size() + stride - 1) / stride);
-  for_each(space_, sample.size(), SamplePosition<Real, Space>{particles(), stride, sample.span()});
+  const double wanted = std::max(least_sample / ranks_.size(), sample_per_rank);
+  const auto count = static_cast<Index>(std::ceil(wanted * static_cast<double>(work) / mean));
+  Buffer<Vec3<double>, Space> sample(size() > 0 ? count : 0);
+  for_each(space_, sample.size(), SamplePosition<Real, Space>{particles(), sample.span()});
   set_cuts(bisect(gather_items(ranks_, sample.download()), ranks_.size()));
   rest_ = steps_between_cuts;
   if (ranks_.rank() == 0) phase.add_work(1);

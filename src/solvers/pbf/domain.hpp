@@ -22,8 +22,9 @@ class Domain {
   std::vector<Particle<Real>> download() const { return particles_.download(); }
 
   /// Collective. Hands each particle to the rank whose box holds it, fetches the ghosts, and sorts
-  /// both into the slots. Positions must lie within the period.
-  void settle();
+  /// both into the slots. Positions must lie within the period. The boxes follow the work, of
+  /// which the `pairs` that this rank last summed over are the most.
+  void settle(Index pairs);
 
   Index size() const { return particles_.size(); }
   Span<Particle<Real>, Space> particles() { return particles_.span(); }
@@ -35,7 +36,7 @@ class Domain {
   void refresh_values(Span<Quad<Real>, Space> quads) { refresh(quads, false); }
 
  private:
-  void balance();
+  void balance(Index pairs);
   void set_cuts(std::vector<Cut> cuts);
   void migrate();
   void fetch_ghosts();

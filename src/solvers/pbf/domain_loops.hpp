@@ -12,11 +12,10 @@ namespace lissom::pbf {
 template <class Real, class Space>
 struct SamplePosition {
   Span<const Particle<Real>, Space> particles;
-  Index stride = 1;
   Span<Vec3<double>, Space> points;
 
   HOST_DEVICE void operator()(Index i) const {
-    points[i] = vec_cast<double>(particles[i * stride].position);
+    points[i] = vec_cast<double>(particles[i * particles.size() / points.size()].position);
   }
 };
 

@@ -186,16 +186,19 @@ class Searcher {
 }  // namespace
 
 template <class Real>
-void Neighbours<Real, Host>::find(Host host, const Search<Real, Host>& search) {
+Index Neighbours<Real, Host>::find(Host host, const Search<Real, Host>& search) {
   owned_ = search.owned;
   chunks_.resize((owned_.size() + chunk_particles - 1) / chunk_particles);
   for_each_task(host, std::ssize(chunks_), [&](Index c) {
     thread_local Searcher<Real> searcher;
     searcher.fill(search, owned_.subspan(c * chunk_particles, chunk_particles), chunks_[c]);
   });
+  Index entries = 0;
+  for (const Chunk& chunk : chunks_) entries += std::ssize(chunk.entries);
+  return entries;
 }
 
-template void Neighbours<float, Host>::find(Host, const Search<float, Host>&);
-template void Neighbours<double, Host>::find(Host, const Search<double, Host>&);
+template Index Neighbours<float, Host>::find(Host, const Search<float, Host>&);
+template Index Neighbours<double, Host>::find(Host, const Search<double, Host>&);
 
 }  // namespace lissom::pbf

@@ -45,7 +45,8 @@ class Neighbours<Real, Host> {
   };
   static constexpr Index chunk_particles = 256;
 
-  void find(Host host, const Search<Real, Host>& search);
+  /// Returns the length of all the lists, with their padding.
+  Index find(Host host, const Search<Real, Host>& search);
 
   template <class Law>
   void sum(Host host, const Law& law, const Operands<Real, Host>& operands) const;
@@ -59,7 +60,7 @@ class Neighbours<Real, Host> {
 template <class Real>
 class Neighbours<Real, Device> {
  public:
-  void find(Device device, const Search<Real, Device>& search);
+  Index find(Device device, const Search<Real, Device>& search);
 
   template <class Law>
   void sum(Device device, const Law& law, const Operands<Real, Device>& operands) const;

@@ -132,10 +132,11 @@ class Fluid final : public Simulation<Real> {
   }
 
   void find_neighbours() {
-    domain_.settle();
+    domain_.settle(pairs_);
     const double radius = search_radii * scene_.radius;
     phase("pbf.neighbours", [&] {
-      neighbours_.find(space_, {slots_.spans(), domain_.owned(), cells_, real(radius * radius)});
+      pairs_ = neighbours_.find(space_,
+                                {slots_.spans(), domain_.owned(), cells_, real(radius * radius)});
     });
   }
 
@@ -226,6 +227,8 @@ class Fluid final : public Simulation<Real> {
   Cells cells_;
   /// Of all ranks.
   Index total_ = 0;
+  /// In this rank's last lists.
+  Index pairs_ = 0;
 
   Slots<Real, Space> slots_;
   Solids<Real, Space> solids_;

@@ -117,7 +117,8 @@ TEST(FluidOnRanks, CutsFollowTheFluid) {
   const auto all = particles_of<float>(source, scene);
   run_on_thread_ranks(5, [&](Communicator& ranks) {
     Trial<float> trial(scene, all, {}, &ranks);
-    EXPECT_NEAR(static_cast<double>(trial.advance(31, 0.02)->particles().size()), 320, 4);
+    EXPECT_NEAR(static_cast<double>(trial.advance(31, 0.02)->particles().size()), 320,
+                32);  // Those at the surface cost less.
   });
 }
 
