@@ -10,8 +10,8 @@ spacing: 0.02
 viscosity: 0.05
 tank: {min: [0, 0], max: [1.2, 1]}
 volumes:
-  - {shape: {box: {center: [0.3, 0.6], size: [0.3, 0.4]}}, velocity: [0, 0], jitter: 0.05}
-  - {shape: {box: {center: [0.9, 0.6], size: [0.4, 0.2]}}, velocity: [0, 0], jitter: 0.05}
+  - {shape: {box: {center: [0.3, 0.6], size: [0.3, 0.4]}}, velocity: [0, 0], jitter: 0.01}
+  - {shape: {box: {center: [0.9, 0.6], size: [0.4, 0.2]}}, velocity: [0, 0], jitter: 0.01}
 obstacles:
   - shape: {sphere: {center: [0.3, 0.2], radius: 0.08}}
   - shape: {box: {center: [0.9, 0.2], size: [0.16, 0.12]}}
