@@ -1,5 +1,6 @@
 # 1,000 trajectories of two thrown blocks of water among two obstacles. A draw in which they overlap
-# is drawn again. The blocks keep their sizes, so every case has 500 fluid particles.
+# is drawn again. The blocks keep their sizes, so every case has 500 fluid particles. The
+# obstacles' particles vary in number, so an export for gns needs --pad.
 kind: pbf
 seed: 1
 precision: single
@@ -7,6 +8,8 @@ time: {dt: 0.0025, steps: 600}
 output: {every: 4, fields: [particles/position, particles/velocity]}
 gravity: [0, -9.81]
 spacing: 0.02
+iterations: 5
+density_tolerance: 0.003
 viscosity: 0.05
 tank: {min: [0, 0], max: [1.2, 1]}
 volumes:

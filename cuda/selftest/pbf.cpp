@@ -60,6 +60,7 @@ Processor processor_of(Device /*device*/) { return {DeviceKind::cuda, 1}; }
 template <class Real>
 Trial steps(const Processor& processor, Index side, bool extras) {
   const auto tank = std::make_shared<Tank<Real>>(static_cast<double>(side), extras, processor);
+  tank->simulation->relax(2);
   tank->simulation->step(dt, dt);
   tank->simulation->step(dt, 2 * dt);
   std::vector<std::byte> output = bytes_of(tank->simulation->measure(2 * dt));

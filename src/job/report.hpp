@@ -72,6 +72,9 @@ class Report {
   virtual void constant(std::string_view name, std::string_view unit, const ArrayView& values) = 0;
   virtual void metric(std::string_view name, double value) = 0;
   virtual void count(std::string_view name, Index value) = 0;
+
+  /// Tells the user of something that only the run itself could show.
+  virtual void warn(std::string_view message) = 0;
 };
 
 }  // namespace lissom

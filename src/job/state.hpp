@@ -24,6 +24,10 @@ class State {
       : arrays_(std::move(saved)), shares_(std::move(shares)), restoring_(true) {}
 
   bool restoring() const { return restoring_; }
+  /// For an array that older checkpoints lack.
+  bool holds(std::string_view name) const {
+    return std::ranges::count(arrays_, name, &store::StateArray::name) > 0;
+  }
 
   template <class T>
   void visit(std::string_view name, std::vector<T>& values) {

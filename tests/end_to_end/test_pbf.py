@@ -198,6 +198,36 @@ def test_a_sunken_obstacle_displaces_its_volume(shape):
     assert x[-1, :, 1].mean() == pytest.approx(height, rel=0.02)
 
 
+@pytest.mark.parametrize("dt", [0.001, 0.00025])
+def test_a_piston_rises_through_the_floor_without_a_jolt(dt):
+    piston = (
+        "{shape: {box: {center: [0.15,-0.05], size: [0.06,0.2]}}, motion: {velocity: [0,0.02]}}"
+    )
+    scene = ["tank.max=[0.3,0.3]", "blocks=[{min: [0,0], max: [0.3,0.1], carve: true}]"]
+    time = f"time={{dt: {dt}, duration: 0.8}}"
+    with run(DAM, *scene, f"obstacles=[{piston}]", time, "output.interval=0.002") as file:
+        # Its layers leave the floor at 0.25 s and 0.75 s. The wave speed is 1 m/s.
+        assert file["series/max_speed"][:].max() < 0.5
+
+
+def test_start_iterations_keep_jitter_from_becoming_speed():
+    scene = ["blocks.0.jitter=0.2", "time={dt: 0.0001, steps: 10}"]
+    assert "starts compressed" in lissom("run", DAM, *scene, "-o", "burst").stderr
+    assert "warning" not in lissom("run", DAM, *scene, "start_iterations=200", "-o", "out").stderr
+    with trajectory("burst") as burst, trajectory("out") as calm:
+        assert not calm["fields/particles/velocity"][0].any()
+        assert calm["series/kinetic_energy"][-1] < 0.01 * burst["series/kinetic_energy"][-1]
+
+
+def test_the_automatic_step_allows_for_a_fall_without_end():
+    scene = ["tank.periodic=[y]", "blocks=[{min: [0.5,0.1], max: [0.55,0.15]}]"]
+    with run(DAM, *scene, "time={dt: auto, duration: 1}") as file:
+        dt = file["time"][-1] / file["step"][-1]
+        assert 0.1 < file["series/max_speed"][-1] * dt / 0.01 < 0.2
+    stderr = lissom("run", DAM, *scene, "time={dt: 0.002, duration: 2}", "-o", "long").stderr
+    assert "spacings in a step" in stderr
+
+
 def test_sources_fill_their_shapes_in_the_order_of_their_keys():
     write("cube.obj", CUBE)
     write("own.csv", "vz,vy,vx,x,y,z\n3,2,1,9,0,0\n6,5,4,9,1,0\n")
@@ -230,16 +260,13 @@ particles: {file: own.csv, velocity: [10, 0, 0]}
 
 
 def test_predicted_positions_and_densities_are_stored_on_request():
-    fields = "output.fields=[particles/position,particles/velocity,particles/predicted,particles/density]"
-    with run(DAM, fields, "output.every=1", "time={steps: 40}") as file:
-        x, v, predicted, density = (
-            file[f"fields/particles/{name}"][:]
-            for name in ("position", "velocity", "predicted", "density")
-        )
+    names = [f"particles/{name}" for name in ("position", "velocity", "predicted", "density")]
+    with run(DAM, f"output.fields={names}", "output.every=1", "time={steps: 40}") as file:
+        x, v, predicted, density = (file["fields"][name][:] for name in names)
         walls = file["constants/walls/position"][:]
         error = file["series/density_error"][-1]
     dt = 0.0005
-    assert predicted[1:] == pytest.approx(x[:-1] + dt * (v[:-1] + [0, -G * dt]), abs=1e-14)
+    assert predicted[1:] == pytest.approx(x[:-1] + dt * (v[:-1] - np.array([0, G * dt])), abs=1e-14)
     assert np.abs(predicted - x).max() > 1e-6
 
     def kernel_sum(points, others):
@@ -257,7 +284,8 @@ def test_a_tolerance_sets_the_iterations():
         assert file["series/density_error"][:].max() <= 2.01e-4
         assert len(set(file["series/iterations"][1:])) > 1
     assert results("out")[0]["unconverged_steps"] == "0"
-    run(DAM, "density_tolerance=1e-7", "max_iterations=10", "time={steps: 20}", out="few").close()
+    few = ["density_tolerance=1e-7", "max_iterations=10", "time={steps: 20}"]
+    assert "20 of 20 steps reached max_iterations" in lissom("run", DAM, *few, "-o", "few").stderr
     assert results("few")[0]["unconverged_steps"] == "20"
 
 

@@ -28,6 +28,12 @@ DISC = "obstacles=[{shape: {sphere: {center: [0.2, 0.1], radius: 0.05}}}]"
             ["blocks.1 overlaps blocks.0"],
         ),
         (["spheres=[{center: [0.1, 0.2], radius: 0.05}]"], ["spheres.0 overlaps blocks.0"]),
+        (["spheres=[{center: [0.1, 0.446], radius: 0.05}]"], ["spheres.0 overlaps blocks.0"]),
+        (
+            ["obstacles=[{shape: {box: {center: [0.246,0.05], size: [0.1,0.1]}}}]"],
+            ["inside obstacles.0"],
+        ),
+        (["obstacles=[{shape: {sphere: {radius: 5}}}]"], ["blocks.0 is inside obstacles.0"]),
         (["gravity=[0,0,-9.81]"], ["gravity has 3 numbers", "tank.min"]),
         (["blocks.0.velocity=[1,0,0]"], ["blocks.0.velocity has 3 numbers"]),
         (["obstacles=[{shape: {cylinder: {radius: 1, height: 1}}}]"], ["cylinder is for 3D"]),

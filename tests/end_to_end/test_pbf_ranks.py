@@ -24,11 +24,13 @@ precision: single
 time: {dt: 0.002, steps: 60}
 output:
   every: 10
-  fields: [particles/position, particles/velocity, particles/predicted, particles/density, moving_walls/position]
+  fields: [particles/position, particles/velocity, particles/predicted, particles/density,
+           moving_walls/position]
 gravity: [0, 0, -9.81]
 spacing: 0.02
 density_tolerance: 0.002
 vorticity: 1
+start_iterations: 7
 tank: {min: [0, 0, 0], max: [0.8, 0.2, 0.4], periodic: [y]}
 blocks: [{min: [0, 0, 0], max: [0.5, 0.2, 0.24], jitter: 0.1, velocity: [1, 1, 0], carve: true}]
 obstacles:

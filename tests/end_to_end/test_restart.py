@@ -395,3 +395,12 @@ def test_status_follows_a_run():
 
         wait_for(is_informative, process)
         assert "time remaining: " in toys("status", "out").stdout
+
+
+def test_a_build_that_finds_another_step_does_not_resume():
+    automatic = ["time.dt=auto", "stable_dt=0.001"]
+    stop_midway(*automatic)
+    stderr = toys(*RUN, *automatic, env={"TOY_FINDS_ANOTHER_STEP": 1}, expect=2).stderr
+    assert "begun with a step of 0.001 s, and this build finds 0.5 s" in stderr
+    toys(*RUN, *automatic)
+    assert_as_if_uninterrupted(*automatic)

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "base/file.hpp"
+#include "base/process.hpp"
 #include "base/ticker.hpp"
 #include "cli/program.hpp"
 #include "comm/communicator.hpp"
@@ -67,6 +68,8 @@ std::unique_ptr<Case> read_toy(const config::Value& config, const CaseContext& c
   if (config.has("rods"))
     outline.fields.insert(outline.fields.end(), {{"rods/from"}, {"rods/to"}, {"rods/age"}});
   if (config.has("stable_dt")) outline.automatic_dt = config["stable_dt"].real();
+  // Stands for another build.
+  if (environment("TOY_FINDS_ANOTHER_STEP")) outline.automatic_dt = 0.5;
   outline.max_batch = max_batch;
   outline.batch_key = config["size"].text();
   outline.max_ranks = max_ranks;

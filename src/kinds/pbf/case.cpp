@@ -107,6 +107,7 @@ std::unique_ptr<Case> read_pbf_case(const Value& config, const CaseContext& cont
   auto result = std::make_unique<PbfCase>();
   result->precision = context.precision;
   result->density = config["density"].real();
+  result->start_iterations = config["start_iterations"].integer();
   pbf::Scene& scene = result->scene;
   scene.kernel =
       config["kernel"].is("cubic") ? pbf::KernelKind::cubic : pbf::KernelKind::poly6_spiky;
@@ -119,11 +120,13 @@ std::unique_ptr<Case> read_pbf_case(const Value& config, const CaseContext& cont
   double particles = 0;
   for (const NamedSource& named : sources) particles += named.estimate(scene);
   outline_size(config, particles, *result);
-  check_solids(config, scene);
+  if (scene.tank) check_period(config["tank"], scene, *scene.tank);
   check_fluid(sources, scene);
+  check_obstacles(config, scene);
   for (NamedSource& named : sources) result->sources.push_back(std::move(named.source));
 
   const Scales scales = find_scales(*result);
+  result->speed = scales.speed;
   // The middle of all the fluid could be far from most of it.
   const pbf::Source& first = result->sources.front();
   scene.origin = first.position(static_cast<Index>(first.sites() / 2));

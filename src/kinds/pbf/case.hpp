@@ -15,6 +15,9 @@ struct PbfCase : Case {
   std::vector<pbf::Source> sources;
   /// [kg/m^3]
   double density = 0;
+  Index start_iterations = 0;
+  /// The highest that the start of the scene leads one to expect [m/s].
+  double speed = 0;
 };
 
 config::Keys pbf_keys();

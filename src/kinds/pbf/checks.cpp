@@ -94,19 +94,28 @@ void check_in_tank(const NamedSource& named, const pbf::Scene& scene, const pbf:
       text_of(tank.box.high, scene.dimensions)));
 }
 
+/// How near a particle may start to another body. At rest it is half a spacing away, and a lattice
+/// that starts much nearer bursts. A table may hold fluid that has settled, and so come nearer.
+double clearance(const NamedSource& named, const pbf::Scene& scene) {
+  return named.shape ? 0.45 * scene.spacing : 0;
+}
+
 void check_clear_of_obstacles(const NamedSource& named, const pbf::Scene& scene) {
   const pbf::Period<double> period = scene.period();
   for (std::size_t number = 0; number < scene.obstacles.size(); ++number) {
     const pbf::Obstacle& obstacle = scene.obstacles[number];
     const pbf::Box<double> region{obstacle.solid.bounds.low - period.length,
                                   obstacle.solid.bounds.high + period.length};
-    const auto found = find_particle(named.source, scene, region, [&](const Point& point) {
-      return distance_to(obstacle, point, period) < 0;
-    });
+    const auto found =
+        find_particle(named.source, scene, region.grown(scene.spacing), [&](const Point& point) {
+          return distance_to(obstacle, point, period) < clearance(named, scene);
+        });
     if (!found) continue;
-    named.key.fail(fmt::format("{} is inside obstacles.{} at {}; move one, or set {}.carve to true",
-                               named.name(found->site), number,
-                               text_of(found->point, scene.dimensions), named.key.path()));
+    named.key.fail(
+        fmt::format("{} is inside obstacles.{} at {}, or within half a spacing of it; move one, or "
+                    "set {}.carve to true",
+                    named.name(found->site), number, text_of(found->point, scene.dimensions),
+                    named.key.path()));
   }
 }
 
@@ -127,12 +136,18 @@ void check_apart(const NamedSource& named, const NamedSource& other, const pbf::
   const auto found =
       named.key.has("min") && other.key.has("min")
           ? shared_by_blocks(named.source.bounds, other.source.bounds, scene)
-          : find_particle(named.source, scene, {solid.bounds.low, solid.bounds.high},
-                          [&](const Point& point) { return solid.at(point).value < 0; });
+          : find_particle(
+                named.source, scene,
+                pbf::Box<double>{solid.bounds.low, solid.bounds.high}.grown(scene.spacing),
+                [&](const Point& point) {
+                  return solid.at(point).value < clearance(named, scene);
+                });
   if (!found) return;
   named.key.fail(fmt::format("{} overlaps {} at {}", named.name(found->site), other.key.path(),
                              text_of(found->point, scene.dimensions)));
 }
+
+}  // namespace
 
 void check_period(const config::Value& key, const pbf::Scene& scene, const pbf::Tank& tank) {
   const double least = 2.01 * pbf::search_radii * scene.radius;
@@ -150,10 +165,7 @@ void check_period(const config::Value& key, const pbf::Scene& scene, const pbf::
   }
 }
 
-}  // namespace
-
-void check_solids(const config::Value& config, const pbf::Scene& scene) {
-  if (scene.tank) check_period(config["tank"], scene, *scene.tank);
+void check_obstacles(const config::Value& config, const pbf::Scene& scene) {
   for (std::size_t number = 0; number < scene.obstacles.size(); ++number) {
     const config::Value key = config["obstacles"].items()[number];
     const double sites = obstacle_sites(scene, scene.obstacles[number]);

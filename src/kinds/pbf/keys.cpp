@@ -51,6 +51,12 @@ Keys solver_keys() {
           .at_least(1)
           .at_most(1e6)
           .optional(),
+      integer("start_iterations",
+              "Before time zero. They take out the compression that jitter or a table of particles "
+              "brings, which the first step would turn into speed.")
+          .at_least(0)
+          .at_most(1e6)
+          .or_default("0"),
       real("relaxation", "1", "The share of each correction that is applied.")
           .above(0)
           .at_most(1)

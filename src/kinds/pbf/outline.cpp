@@ -22,6 +22,20 @@ constexpr double longest_step = 1;
 /// Beyond this many spacings from the origin, a float places a particle to worse than 0.1% of one.
 constexpr double single_precision_reach = 1e4;
 
+/// What gravity along periodic directions may add by the end of the run [m/s].
+double endless_fall(const config::Value& time, const pbf::Scene& scene) {
+  Vec3<double> gravity;
+  for (int axis = 0; scene.tank && axis < scene.dimensions; ++axis) {
+    if (scene.tank->periodic[axis])
+      pbf::along(gravity, axis) = pbf::along(scene.forces.gravity, axis);
+  }
+  const double g = norm(gravity);
+  const double speed = time.has("duration")
+                           ? g * time["duration"].real()
+                           : std::sqrt(g * time["steps"].real() * accurate_step * scene.spacing);
+  return scene.forces.drag > 0 ? std::min(speed, g / scene.forces.drag) : speed;
+}
+
 double bytes_per_particle(const PbfCase& from) {
   const double reach = pbf::search_radii * from.scene.radius / from.scene.spacing;
   const double neighbours =
@@ -42,7 +56,7 @@ void outline_size(const config::Value& config, double particles, PbfCase& into) 
   outline.memory = {.divided = particles * bytes_per_particle(into),
                     .each = (still + 2 * moving) * bytes_per_wall,
                     .cause = cause};
-  if (particles > pbf::most_particles || still + moving > pbf::most_slots / 2) {
+  if (particles > pbf::most_particles || 2 * (still + moving) > pbf::most_slots) {
     config["spacing"].fail(fmt::format(
         "{} would take {:.2g} bytes of memory; expected at most {:.2g} fluid and {:.2g} wall "
         "particles, so raise spacing",
@@ -70,11 +84,12 @@ void outline_accuracy(const config::Value& config, const Scales& scales, PbfCase
   const pbf::Scene& scene = into.scene;
   Outline& outline = into.outline;
   const double crossing = scene.spacing / scales.speed;
-  if (scales.speed > 0) outline.automatic_dt = accurate_step * crossing;
+  const double top_speed = scales.speed + endless_fall(config["time"], scene);
+  if (top_speed > 0) outline.automatic_dt = accurate_step * scene.spacing / top_speed;
   if (config["time"].has("dt")) {
     const config::Value dt = config["time"]["dt"];
     if (dt.is("auto")) {
-      if (scales.speed == 0) dt.refuse("a number > 0, since nothing in the scene moves");
+      if (top_speed == 0) dt.refuse("a number > 0, since nothing in the scene moves");
     } else if (dt.real() > longest_step * crossing) {
       outline.warnings.push_back(fmt::format(
           "time.dt is {:g} s, above the limit of {:.3g} s in which fluid at {:.3g} m/s crosses a "

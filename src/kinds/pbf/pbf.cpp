@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "comm/items.hpp"
 #include "job/state.hpp"
@@ -22,6 +23,9 @@ struct History {
   Index unconverged_steps = 0;
   /// Of any frame.
   double worst_density_error = 0;
+  double top_speed = 0;
+  /// The largest at time zero, until the next frame has judged it.
+  double start_compression = 0;
 };
 
 template <class Real>
@@ -36,6 +40,7 @@ class PbfJob final : public Job {
     const auto particles = pbf::make_particles<Real>(from.sources, from.scene, context.ranks);
     total_ = offsets_of(gather_each(context.ranks, std::ssize(particles))).back();
     simulation_->set_particles(particles);
+    simulation_->relax(from.start_iterations);
   }
 
   void advance(std::span<const Lane> lanes) override {
@@ -63,6 +68,13 @@ class PbfJob final : public Job {
     surroundings_.report_frame(history_.time, report);
     history_.worst_density_error = std::max(history_.worst_density_error, last_.density_error);
 
+    history_.top_speed = std::max(history_.top_speed, last_.max_speed);
+    if (history_.steps == 0) {
+      history_.start_compression = last_.max_density_error;
+    } else {
+      warn_of_burst(std::exchange(history_.start_compression, 0), report);
+    }
+
     const int dimensions = case_.scene.dimensions;
     const char* const joules = dimensions == 2 ? "J/m" : "J";
     report.series("density_error", "1", view_of(last_.density_error));
@@ -83,6 +95,7 @@ class PbfJob final : public Job {
     report.metric("worst_density_error", history_.worst_density_error);
     report.metric("kinetic_energy", last_.kinetic_energy);
     report.metric("closest_pair", last_.closest_pair);
+    if (history_.steps > 0) warn_of_poor_steps(report);
     if (case_.scene.projection.tolerance == 0) return;
     report.metric("mean_iterations", static_cast<double>(history_.iterations) /
                                          static_cast<double>(std::max<Index>(history_.steps, 1)));
@@ -100,6 +113,34 @@ class PbfJob final : public Job {
   }
 
  private:
+  void warn_of_burst(double compression, Report& report) const {
+    // Undoing a compression C moves particles by about C spacings.
+    const double speed = compression * case_.scene.spacing / dt();
+    if (compression < 0.02 || speed < case_.speed) return;
+    report.warn(
+        fmt::format("the fluid starts compressed by up to {:.0f}%, which the first step turns into "
+                    "about {:.2g} m/s; lower jitter, match spacing to the particles, or set "
+                    "start_iterations to 50 or more",
+                    100 * compression, speed));
+  }
+
+  void warn_of_poor_steps(Report& report) const {
+    if (history_.unconverged_steps > 0) {
+      report.warn(fmt::format("{} of {} steps reached max_iterations above density_tolerance",
+                              history_.unconverged_steps, history_.steps));
+    }
+    // A few drops of spray are often that fast, and do no harm.
+    constexpr double most_spacings = 2;
+    if (const double spacings = history_.top_speed * dt() / case_.scene.spacing;
+        spacings > most_spacings) {
+      report.warn(
+          fmt::format("fluid reached {:.3g} m/s, or {:.2g} spacings in a step; shorten time.dt",
+                      history_.top_speed, spacings));
+    }
+  }
+
+  double dt() const { return history_.time / static_cast<double>(history_.steps); }
+
   const PbfCase& case_;
   JobContext context_;
   Surroundings<Real> surroundings_;

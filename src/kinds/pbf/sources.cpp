@@ -61,7 +61,7 @@ Names choose_columns(const Value& file, scene::Dimensions& dimensions, Names& wa
   }
   Names columns = count == 3 ? Names{"x", "y", "z"} : Names{"x", "y"};
   for (int axis = 0; moves && axis < count; ++axis) columns.push_back('v' + columns[axis]);
-  if (!moves && !named.empty() && width >= 2 * columns.size()) {
+  if (!moves && !named.empty() && width >= columns.size() + 2) {
     warnings.push_back(fmt::format("{} has no columns vx and vy, so no velocities are read from it",
                                    file.file().string()));
   }

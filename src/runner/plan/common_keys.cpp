@@ -38,7 +38,9 @@ Key output_key() {
                    "Time between frames: a multiple of dt, which an automatic dt then divides.")
                   .above(0)
                   .alternative(),
-              list_of(text("fields", "The fields to store, such as segments/start; all if absent."))
+              list_of(text("fields",
+                           "The fields to store, such as segments/start. Otherwise all but those "
+                           "on request: particles/predicted and particles/density of pbf."))
                   .optional(),
               choice("compression", {"none", "gzip"}, "gzip is lossless and needs no plug-in.")
                   .or_default("none")});

@@ -111,7 +111,7 @@ class JobRun {
       if (!failure) failure = job_->failure(lane);  // A frame may take a solve of its own.
       if (recorder.is_full()) recorder.flush();
     }
-    if (failure || step == schedule.steps) {
+    if (failure || step >= schedule.steps) {
       lanes_[lane].active = false;
       if (failure) {
         failure = fmt::format("step {}: {}", step, *failure);
@@ -120,7 +120,33 @@ class JobRun {
       }
       close_case(worker_, recorder, cases_[lane].number, failure);
     }
+    log_warnings(lane);
     tally(lane, place_.dealer.tally().computed);
+  }
+
+  void log_warnings(int lane) {
+    for (const std::string& warning : recorders_[lane].take_warnings()) {
+      if (!worker_.leads()) continue;
+      if (!place_.experiment.is_dataset()) {
+        log_warning(warning);
+      } else if (const int count = ++place_.warnings; count <= failures_logged) {
+        log_warning(fmt::format(
+            "case {}: {}{}", cases_[lane].number, warning,
+            count == failures_logged ? " (further cases' warnings are not shown)" : ""));
+      }
+    }
+  }
+
+  /// Another build may find another automatic step, and would then give the frames wrong times.
+  void visit_step(int lane, State& state) {
+    constexpr std::string_view name = "runner.dt";
+    std::vector<double> dt{lanes_[lane].dt};
+    if (!state.restoring() || state.holds(name)) state.visit(name, dt);
+    if (dt.at(0) == lanes_[lane].dt) return;
+    throw InputError(
+        fmt::format("case {} was begun with a step of {} s, and this build finds {} s; finish it "
+                    "with the build that began it, or start again with --overwrite",
+                    cases_[lane].number, dt[0], lanes_[lane].dt));
   }
 
   void tally(int lane, std::atomic<Index>& total) {
@@ -137,6 +163,7 @@ class JobRun {
     if (!saved) return false;
     lanes_[lane].step = saved->step;
     recorders_[lane].resume(std::move(saved->recorded));
+    visit_step(lane, saved->state);
     job_->visit_state(lane, saved->state);
     tally(lane, place_.dealer.tally().restored);
     if (!place_.experiment.is_dataset()) log_info(fmt::format("resuming at step {}", saved->step));
@@ -150,6 +177,7 @@ class JobRun {
     for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
       if (!lanes_[lane].active) continue;
       running.push_back({cases_[lane].number, lanes_[lane].step, &recorders_[lane], {}});
+      visit_step(lane, running.back().state);
       job_->visit_state(lane, running.back().state);
     }
     checkpoints_.write(running);

@@ -2,6 +2,8 @@
 
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "job/job.hpp"
 #include "job/report.hpp"
@@ -44,6 +46,8 @@ class Recorder final : public Report {
   void constant(std::string_view name, std::string_view unit, const ArrayView& values) override;
   void metric(std::string_view name, double value) override;
   void count(std::string_view name, Index value) override;
+  void warn(std::string_view message) override { warnings_.emplace_back(message); }
+  std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
 
  private:
   bool leads() const { return context_.ranks.rank() == 0; }
@@ -65,6 +69,7 @@ class Recorder final : public Report {
   store::Block buffer_;
   Index buffered_ = 0;
   std::optional<std::string> fault_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace lissom::runner

@@ -31,6 +31,7 @@ struct Workplace {
   Dealer& dealer;
   store::SpoolWriter spool;
   std::atomic<int> failures = 0;
+  std::atomic<int> warnings = 0;
 };
 
 /// A thread that runs one job after another, with the same thread of any other ranks in its group.

@@ -59,6 +59,9 @@ struct WallImages {
   Span<const WallParticle<Real>, Space> particles;
   Contact<Real, Space> contact;
   Cells cells;
+  Real spacing = 0;
+  /// Of the kernel.
+  Real radius = 0;
 
   struct Image {
     Vec3<Real> position;
@@ -74,8 +77,16 @@ struct WallImages {
     const Body<Real>& body = contact.bodies[particle.body];
     const Vec3<Real> arm = body.pose.rotation.apply(particle.position - body.pivot);
     Vec3<Real> position = contact.period.wrap(body.pose.position + arm);
-    const bool buried =
-        particle.body > 0 && !contact.walls.contains(contact.bodies[0].at_start(position));
+    bool buried = false;
+    if (particle.body > 0) {
+      // A particle that vanished as it entered the tank's wall would jolt the fluid. So over the
+      // one spacing that this takes, it recedes out of the kernel's reach.
+      const Vec3<Real> local = contact.bodies[0].at_start(position);
+      const Vec3<Real> sunk = local - contact.walls.grown(-spacing / 2).clamp(local);
+      buried = !contact.walls.grown(spacing / 2).contains(local);
+      position =
+          fma(radius / spacing - Real(0.5), contact.bodies[0].pose.rotation.apply(sunk), position);
+    }
 
     const Period<Real>& period = contact.period;
     Index mirrors = image / particles.size();

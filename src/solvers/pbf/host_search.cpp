@@ -190,7 +190,7 @@ Index Neighbours<Real, Host>::find(Host host, const Search<Real, Host>& search) 
   owned_ = search.owned;
   chunks_.resize((owned_.size() + chunk_particles - 1) / chunk_particles);
   for_each_task(host, std::ssize(chunks_), [&](Index c) {
-    thread_local Searcher<Real> searcher;
+    thread_local Searcher<Real> searcher;  // NOLINT(misc-use-internal-linkage): it is local.
     searcher.fill(search, owned_.subspan(c * chunk_particles, chunk_particles), chunks_[c]);
   });
   Index entries = 0;

@@ -60,6 +60,20 @@ class Fluid final : public Simulation<Real> {
 
   std::vector<Particle<Real>> particles() const override { return domain_.download(); }
 
+  void relax(Index iterations) override {
+    constexpr Index between_searches = 5;
+    pose_solids(0);
+    for (Index done = 0; done < iterations;) {
+      predict(0);
+      find_neighbours();
+      for (const Index end = std::min(done + between_searches, iterations); done < end; ++done)
+        iterate(0);
+      for_particles("pbf.commit",
+                    Displace<Real, Space>{domain_.particles(), domain_.owned(),
+                                          slots_.spans().places, solids_.contact().period});
+    }
+  }
+
   StepResult step(double dt, double time) override {
     pose_solids(time);
     predict(dt);

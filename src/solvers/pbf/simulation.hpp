@@ -36,6 +36,8 @@ class Simulation {
   /// This rank's, in no order.
   virtual std::vector<Particle<Real>> particles() const = 0;
 
+  /// Moves the particles at time zero out of compression, without giving them speed.
+  virtual void relax(Index iterations) = 0;
   /// Takes the step that ends at `time`.
   virtual StepResult step(double dt, double time) = 0;
   /// The lowest id of a particle that is not finite, or is beyond 1e15 m or m/s.

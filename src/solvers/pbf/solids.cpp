@@ -84,7 +84,9 @@ void Solids<Real, Space>::pose_bodies(double time) {
 
 template <class Real, class Space>
 Index Solids<Real, Space>::place(const Buffer<WallParticle<Real>, Space>& particles, Index first) {
-  const WallImages<Real, Space> images{particles.span(), contact(), cells_};
+  const WallImages<Real, Space> images{particles.span(), contact(), cells_,
+                                       static_cast<Real>(scene_.spacing),
+                                       static_cast<Real>(scene_.radius)};
   const Index all = images.size();
   for_each(space_, all, KeyWall<Real, Space>{images, keys_.renew(all), order_.renew(all)});
   sort_by_key(space_, keys_.span(), order_.span(), scratch_);

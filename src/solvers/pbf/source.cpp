@@ -16,7 +16,7 @@ Particle<Real> particle_at(const Source& source, Index site, const Scene& scene)
     key.element = site;
     Vec3<double> shift = RandomStream(key).next_in_cube();
     if (scene.dimensions == 2) shift.z = 0;
-    position += source.jitter * scene.spacing * shift;
+    position = scene.walls().clamp(position + source.jitter * scene.spacing * shift);
   }
   Vec3<double> velocity = source.velocity + cross(source.spin, position - source.bounds.center());
   if (!source.velocities.empty()) velocity += source.velocities[site];

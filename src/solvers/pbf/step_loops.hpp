@@ -45,6 +45,20 @@ struct Collide {
   }
 };
 
+/// Takes the projected positions, and leaves the velocities as they are.
+template <class Real, class Space>
+struct Displace {
+  Span<Particle<Real>, Space> particles;
+  Span<const Slot, Space> owned;
+  Span<const Quad<Real>, Space> places;
+  Period<Real> period;
+
+  HOST_DEVICE void operator()(Index i) const {
+    particles[i].position = period.wrap(places[owned[i]].v);
+    particles[i].correction = {};
+  }
+};
+
 template <class Real, class Space>
 struct DeriveVelocity {
   Span<Particle<Real>, Space> particles;
