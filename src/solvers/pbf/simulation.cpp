@@ -60,6 +60,20 @@ class Fluid final : public Simulation<Real> {
 
   std::vector<Particle<Real>> particles() const override { return domain_.download(); }
 
+  void relax(Index iterations) override {
+    constexpr Index between_searches = 5;
+    pose_solids(0);
+    for (Index done = 0; done < iterations;) {
+      predict(0);
+      find_neighbours();
+      for (const Index end = std::min(done + between_searches, iterations); done < end; ++done)
+        iterate(0);
+      for_particles("pbf.commit",
+                    Displace<Real, Space>{domain_.particles(), domain_.owned(),
+                                          slots_.spans().places, solids_.contact().period});
+    }
+  }
+
   StepResult step(double dt, double time) override {
     pose_solids(time);
     predict(dt);
@@ -132,10 +146,11 @@ class Fluid final : public Simulation<Real> {
   }
 
   void find_neighbours() {
-    domain_.settle();
+    domain_.settle(pairs_);
     const double radius = search_radii * scene_.radius;
     phase("pbf.neighbours", [&] {
-      neighbours_.find(space_, {slots_.spans(), domain_.owned(), cells_, real(radius * radius)});
+      pairs_ = neighbours_.find(space_,
+                                {slots_.spans(), domain_.owned(), cells_, real(radius * radius)});
     });
   }
 
@@ -226,6 +241,8 @@ class Fluid final : public Simulation<Real> {
   Cells cells_;
   /// Of all ranks.
   Index total_ = 0;
+  /// In this rank's last lists.
+  Index pairs_ = 0;
 
   Slots<Real, Space> slots_;
   Solids<Real, Space> solids_;
