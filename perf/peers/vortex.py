@@ -6,6 +6,7 @@ Each program's error is measured against its own direct sum, since their cores d
 import argparse
 import os
 from pathlib import Path
+from statistics import fmean
 
 import vortex_sums as sums
 from vortex_sums import Lissom, Scene, relative_error
@@ -27,6 +28,25 @@ def time_lissom(program: Path, scene: Scene, tolerances: list[float], repeats: i
         remark = f"(process: {best.process_seconds:.2f} s, {memory:.0f} bytes a segment)"
         error = relative_error(best.velocities, exact)
         row(f"Lissom, tolerance {tolerance:.0e}", error, best.seconds, remark)
+
+
+def time_growth(program: Path, small: Scene, large: Scene, tolerance: float, rounds: int) -> None:
+    """Means over equal work, in turns. The fastest of each would favour the short run, which alone
+    can fall within a quiet spell of the machine."""
+    factor = len(large.start) // len(small.start)
+    few, many = Lissom(program, small), Lissom(program, large)
+    short_runs, long_runs = [], []
+    for _ in range(rounds):
+        short_runs += [few.tree(tolerance).seconds for _ in range(factor)]
+        long_runs.append(many.tree(tolerance))
+    long_seconds = [run.seconds for run in long_runs]
+    for scene, seconds in ((small, short_runs), (large, long_seconds)):
+        spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
+        print(f"{len(scene.start):10,} segments: {fmean(seconds):6.2f} s ({spread})")
+    memory = max(run.peak_bytes for run in long_runs) / len(large.start)
+    print(
+        f"{fmean(long_seconds) / fmean(short_runs):.1f} times as long, {memory:.0f} bytes a segment"
+    )
 
 
 def time_fmm3d(scene: Scene, repeats: int) -> None:
@@ -57,9 +77,14 @@ def main() -> None:
     parser.add_argument("--thetas", type=float, nargs="+", default=[0.4, 0.1])
     parser.add_argument("--repeats", type=int, default=2, help="the fastest is shown")
     parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--growth", action="store_true", help="against ten times the first count")
     options = parser.parse_args()
 
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    if options.growth:
+        small, large = (SCENES[options.scene](k * options.counts[0]) for k in (1, 10))
+        time_growth(options.program, small, large, options.tolerances[0], options.repeats)
+        return
     for count in options.counts:
         print(f"{options.scene}: {count:,} segments and as many targets")
         scene = SCENES[options.scene](count)

@@ -60,7 +60,10 @@ BodyFile parse_medit(MeshStream in) {
   in.integer("the version");
   MeshCells cells(in, 1);
   Index dimensions = 3;
-  while (!in.peek().empty() && !in.take("End")) {
+  bool ends = false;
+  while (!in.peek().empty()) {
+    ends = in.take("End");
+    if (ends) break;
     const std::string keyword = lower_case(in.word("a keyword"));
     if (!is_keyword(keyword)) {
       in.refuse(fmt::format("has \"{}\" after the rows that were counted; expected a keyword",
@@ -81,7 +84,12 @@ BodyFile parse_medit(MeshStream in) {
       skip_section(in, cells, keyword);
     }
   }
-  return cells.finish();
+  BodyFile body = cells.finish();
+  // Some writers leave the keyword out, but boundary faces come before the tetrahedra.
+  if (!ends && std::holds_alternative<geometry::TriangleMesh>(body.content)) {
+    in.refuse("has no tetrahedra and no keyword End, so it seems to be cut short");
+  }
+  return body;
 }
 
 }  // namespace lissom::formats

@@ -21,6 +21,8 @@ class MeshStream {
   MeshStream(std::filesystem::path path, std::string_view bytes, bool binary = false);
 
   bool binary() const { return binary_; }
+  bool ends_within_word() const { return !bytes_.empty() && bytes_.back() > ' '; }
+
   /// The next word, which stays next. Empty at the end.
   std::string_view peek();
   /// Takes the next word if it is this one, in any case.

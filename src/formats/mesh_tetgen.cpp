@@ -69,7 +69,14 @@ BodyFile parse_tetgen(MeshStream nodes, MeshStream elements) {
     cells.add(type, corners, tag, elements.place());
   }
   require_end(elements, count, "element");
-  return cells.finish();
+  BodyFile body = cells.finish();
+  for (const MeshStream* in : {&nodes, &elements}) {
+    if (!in->ends_within_word()) continue;
+    body.notes.push_back(
+        fmt::format("{} has no final line end, so its last number may be cut short",
+                    in->path().filename().string()));
+  }
+  return body;
 }
 
 }  // namespace lissom::formats

@@ -12,9 +12,9 @@ namespace {
 
 constexpr auto types = std::to_array<CellType>({
     {0, 0, 0, "empty cells"},
-    {1, 0, 0, "vertices"},
+    {1, 0, 1, "vertices"},
     {2, 0, 0, "vertices"},
-    {3, 1, 0, "lines"},
+    {3, 1, 2, "lines"},
     {4, 1, 0, "lines"},
     {5, 2, 3, "triangles", true},
     {6, 2, 0, "triangle strips"},
@@ -276,7 +276,7 @@ class VtkReader {
                                             codes_[c]));
     }
     const auto nodes = std::span(corners_).subspan(offsets_[c], offsets_[c + 1] - offsets_[c]);
-    if (type->usable && std::ssize(nodes) != type->nodes) {
+    if (type->nodes > 0 && std::ssize(nodes) != type->nodes) {
       in_.refuse_at(places_[c], fmt::format("a cell of type {} has {}; expected {}", codes_[c],
                                             counted(std::ssize(nodes), "node"), type->nodes));
     }

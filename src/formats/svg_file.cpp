@@ -86,6 +86,11 @@ std::string path_of(xml_node node) {
                      length(node, "height"), rx, ry);
 }
 
+struct Paint {
+  bool filled = true;
+  bool stroked = false;
+};
+
 class SvgReader {
  public:
   SvgReader(const std::filesystem::path& path, const std::string& text) : file_(path, text) {
@@ -110,7 +115,7 @@ class SvgReader {
     SvgTransform page{{1, 0, 0}, {0, -1, 0}, {}};
     const auto box = at(root, [&] { return parse_svg_numbers(root.attribute("viewBox").value()); });
     if (box.size() == 4) page.shift = {-box[0], box[1] + box[3], 0};
-    visit(root, page, true, 0);
+    visit(root, page, {}, 0);
     join_open_paths();
     if (loops_.empty()) refuse(root, "has no closed path or shape");
     return {std::move(loops_), {notes_.begin(), notes_.end()}};
@@ -161,12 +166,15 @@ class SvgReader {
     return declared(node.attribute("style").value(), name, value);
   }
 
-  void visit(xml_node node, SvgTransform place, bool filled, int level) {
+  void visit(xml_node node, SvgTransform place, Paint paint, int level) {
     work_ += 100;
     if (level > most_levels || work_ > most_work) refuse(node, "is nested or repeated too often");
     if (property(node, "display") == "none" || property(node, "visibility") == "hidden") return;
     place = place.after(at(node, [&] { return parse_svg_transform(property(node, "transform")); }));
-    if (const std::string fill = property(node, "fill"); !fill.empty()) filled = fill != "none";
+    if (const std::string fill = property(node, "fill"); !fill.empty())
+      paint.filled = fill != "none";
+    if (const std::string line = property(node, "stroke"); !line.empty())
+      paint.stroked = line != "none";
     if (property(node, "clip-path").starts_with("url") ||
         property(node, "mask").starts_with("url")) {
       note("clipping and masks are ignored");
@@ -175,7 +183,7 @@ class SvgReader {
     if (name == "text" || name == "image") note("text and images are ignored");
     if (name == "svg" && level > 0) refuse(node, "lies within another; ungroup it");
     if (name == "svg" || name == "g" || name == "a" || name == "switch") {
-      for (const xml_node child : node.children()) visit(child, place, filled, level + 1);
+      for (const xml_node child : node.children()) visit(child, place, paint, level + 1);
     } else if (name == "use") {
       const auto target =
           by_id_.find(node.attribute("href").as_string(node.attribute("xlink:href").value()));
@@ -184,9 +192,12 @@ class SvgReader {
       }
       place.shift =
           place.apply(at(node, [&] { return Point{length(node, "x"), length(node, "y"), 0}; }));
-      visit(target->second, place, filled, level + 1);
+      visit(target->second, place, paint, level + 1);
     } else {
-      add_shape(node, place, filled && name != "line");
+      if (!paint.filled && !paint.stroked && name == "rect")
+        note(
+            "a rectangle with neither fill nor stroke counts too; delete it if it is only a frame");
+      add_shape(node, place, paint.filled && name != "line");
     }
   }
 

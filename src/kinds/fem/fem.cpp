@@ -17,6 +17,14 @@ namespace {
 constexpr Index most_steps_together = 1000;
 constexpr Index most_element_steps_together = 2'000'000;
 
+/// A body stiffens as it deforms, and the explicit step may then be unstable without overflowing.
+struct StepWatch {
+  /// The limit is found again at the first frame with this much strain.
+  double next_strain = 0.15;
+  /// The largest ratio of the step to a limit that was found.
+  double step_over_limit = 0;
+};
+
 struct Body {
   const FemCase* from = nullptr;
   /// Whether its last step was one after which it is checked. That follows from the case alone, so
@@ -24,6 +32,7 @@ struct Body {
   bool is_due = false;
   /// Of all steps.
   fem::Effort effort;
+  StepWatch watch;
   /// The last step always has a frame, so this need not be saved.
   BodySummary last;
 };
@@ -35,6 +44,24 @@ bool is_due(const FemCase& from, Index step, double dt) {
   const Index every =
       from.frame_interval > 0 ? std::llround(from.frame_interval / dt) : from.frame_steps;
   return step % std::max<Index>(every, 1) % together == 0;
+}
+
+void watch_step(Body& body, const fem::BodyState& state, double dt, Report& report) {
+  const FemCase& from = *body.from;
+  StepWatch& watch = body.watch;
+  if (!from.stable) return;
+  watch.step_over_limit = std::max(watch.step_over_limit, dt / from.step_limit);
+  const double strain = body.last.totals.largest_strain;
+  if (watch.step_over_limit > 1 || !(strain > watch.next_strain)) return;
+  watch.next_strain = 1.15 * strain;
+  const double limit = fem::step_limit_at(from.model, state);
+  watch.step_over_limit = std::max(watch.step_over_limit, dt / limit);
+  if (dt <= limit) return;
+  report.warn(
+      fmt::format("the body has stiffened at a strain of {:.2g}, and the step of {:.3g} s is above "
+                  "its stability limit of {:.3g} s; do not trust what follows, and shorten time.dt "
+                  "or use solver.method: implicit",
+                  strain, dt, limit));
 }
 
 /// A rigid motion, but for what is held.
@@ -112,10 +139,17 @@ class FemJob final : public Job {
     const Phase phase(counters_, "io.measure", "elements",
                       static_cast<double>(body.from->mesh().elements.size()));
     body.last = report_body_frame(*body.from, state, report);
+    watch_step(body, state, owed_[lane].dt, report);
   }
 
   void report_metrics(int lane, Report& report) override {
-    report_body_metrics(*bodies_[lane].from, bodies_[lane].last, bodies_[lane].effort, report);
+    const Body& body = bodies_[lane];
+    report_body_metrics(*body.from, body.last, body.effort, report);
+    if (body.from->stable) report.metric("dt_over_limit", body.watch.step_over_limit);
+    if (body.last.totals.least_volume_ratio < 0) {
+      report.warn(fmt::format("element {} ends inverted, so its stress means nothing",
+                              body.last.totals.most_compressed_element));
+    }
   }
 
   void visit_state(int lane, State& state) override {
@@ -123,13 +157,16 @@ class FemJob final : public Job {
     fem::BodyState body = state.restoring() ? fem::BodyState{} : simulation_->state(lane);
     std::vector origin{body.origin};
     std::vector effort{bodies_[lane].effort};
+    std::vector watch{bodies_[lane].watch};
     state.visit("origin", origin);
     state.visit("offsets", body.offsets);
     state.visit("velocities", body.velocities);
     state.visit("effort", effort);
+    state.visit("watch", watch);
     if (!state.restoring()) return;
     body.origin = origin.at(0);
     bodies_[lane].effort = effort.at(0);
+    bodies_[lane].watch = watch.at(0);
     simulation_->set_state(lane, body);
   }
 

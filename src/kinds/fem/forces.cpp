@@ -87,7 +87,7 @@ fem::Floor read_floor(const Value& key, const ElementMesh& mesh) {
   const double lowest = dot(up, bounds.low);
   const double height = key["height"].real();
   // A body that was turned or scaled to stand on the floor may be a rounding error below it.
-  if (height - lowest > 1e-9 * norm(bounds.high - bounds.low)) {
+  if (height - lowest > rounding_of(mesh)) {
     key["height"].refuse(fmt::format("at most {}, where the body's lowest node is", lowest));
   }
   return {.normal = up, .height = std::min(height, lowest), .friction = key["friction"].real()};

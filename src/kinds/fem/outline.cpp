@@ -103,21 +103,45 @@ void outline_step(const Value& config, FemCase& into) {
   into.stable = stable;
   into.step_limit = stable.dt / step_margin;
   into.outline.automatic_dt = stable.dt;
+  fem::StableStep of_mesh = stable;
+  if (!into.model.springs.empty()) {
+    fem::Model bare = into.model;
+    bare.springs.clear();
+    of_mesh = fem::stable_step(bare);
+  }
   const std::string limiting =
-      fmt::format("element {} at {}", stable.element,
-                  point_text(element_center(into.mesh(), stable.element), into.mesh().dimensions));
+      fmt::format("element {} at {}", of_mesh.element,
+                  point_text(element_center(into.mesh(), of_mesh.element), into.mesh().dimensions));
+  const bool by_springs = of_mesh.dt > 1.5 * stable.dt;
   if (has_dt && !automatic && config["time"]["dt"].real() > into.step_limit) {
     into.outline.warnings.push_back(fmt::format(
         "time.dt is {:g} s, above the stability limit of {:.3g} s that {} sets; use {:.3g} s or "
         "less, auto, or solver.method: implicit",
-        config["time"]["dt"].real(), into.step_limit, limiting, stable.dt));
+        config["time"]["dt"].real(), into.step_limit, by_springs ? "the stiffest spring" : limiting,
+        stable.dt));
   }
-  const double excess = stable.frequency / usual_frequency(into.model, stable.element);
-  if (excess > sliver_factor && into.model.springs.empty()) {
+  const double excess = of_mesh.frequency / usual_frequency(into.model, of_mesh.element);
+  if (excess > sliver_factor && !by_springs) {
     into.outline.warnings.push_back(
         fmt::format("{} vibrates {:.0f} times as fast as one of mean size, and limits the step to "
                     "{:.3g} s; mend the mesh, or use solver.method: implicit",
                     limiting, excess, stable.dt));
+  }
+}
+
+/// Gmsh numbers the groups of surfaces and of volumes apart, so both often have the tag 1.
+void warn_of_face_tags(const Value& config, FemCase& into) {
+  std::size_t held = 0;
+  for (const fem::Hold& hold : into.model.holds) held += hold.nodes.size();
+  if (held < into.mesh().nodes.size()) return;
+  for (const char* name : {"fixed", "driven"}) {
+    for (const Value& region : items_of(config, name)) {
+      if (!region.has("tag")) continue;
+      into.outline.warnings.push_back(
+          fmt::format("every node is held; {} selects elements, not the faces of that tag, so give "
+                      "min and max for a face",
+                      region["tag"].path()));
+    }
   }
 }
 
@@ -151,6 +175,7 @@ void outline_body(const Value& config, FemCase& into) {
   outline_size(into);
   if (!into.is_static()) outline_step(config, into);
   warn_of_idle_keys(config, into);
+  warn_of_face_tags(config, into);
 }
 
 }  // namespace lissom::kinds

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "geometry/triangle_mesh.hpp"
@@ -30,6 +32,14 @@ std::string point_text(const Vec3<double>& point, int dimensions) {
   return fmt::format("[{:g}, {:g}, {:g}]", point.x, point.y, point.z);
 }
 
+double rounding_of(const geometry::ElementMesh& mesh) {
+  const geometry::Bounds bounds = geometry::bounds_of(mesh.nodes);
+  const double reach = std::max({bounds.diagonal(), norm(bounds.low), norm(bounds.high)});
+  const double element =
+      std::pow(volume(mesh) / static_cast<double>(mesh.elements.size()), 1.0 / mesh.dimensions);
+  return std::min(1e-6 * reach, 1e-2 * element);
+}
+
 BodyRegion::BodyRegion(const Value& key, const geometry::ElementMesh& mesh,
                        scene::Dimensions& dimensions)
     : key_(key), mesh_(mesh) {
@@ -43,8 +53,7 @@ BodyRegion::BodyRegion(const Value& key, const geometry::ElementMesh& mesh,
     radius_ = key["radius"].real();
   }
   if (key.has("tag")) tag_ = key["tag"].integer();
-  const geometry::Bounds bounds = geometry::bounds_of(mesh.nodes);
-  slack_ = 1e-9 * norm(bounds.high - bounds.low);
+  slack_ = rounding_of(mesh);
 }
 
 bool BodyRegion::contains(const Vec3<double>& point) const {

@@ -50,4 +50,7 @@ class BodyRegion {
   double slack_ = 0;
 };
 
+/// How far a node may lie from where it was meant to be [m]. Files often hold single precision.
+double rounding_of(const geometry::ElementMesh& mesh);
+
 }  // namespace lissom::kinds

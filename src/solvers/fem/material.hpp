@@ -87,11 +87,22 @@ HOST_DEVICE Mat<T, D> stress(const Mat<T, D>& f, const Mat<T, D>& rate, const Mo
   return product_plus(f, plus_diagonal(shear, fma(m.damping * m.lambda, trace(w), along)), rest);
 }
 
+template <int D>
+Mat<double, D> green_strain(const Mat<double, D>& f) {
+  return 0.5 * plus_diagonal(transpose(f) * f, -1.0);
+}
+
 /// [J/m^3], zero at rest.
 template <int D>
 double energy_density(const Mat<double, D>& f, const Moduli<double>& m, Law law) {
   const Mat<double, D> cof = cofactor(f);
   const double det = dot(f.x, cof.x);
+  // Terms of order 1 cancel in the laws, which leaves only rounding at the strains of a metal.
+  // There
+  // all of them are Hooke's, to within the strain itself.
+  if (const Mat<double, D> e = green_strain(f); det > 0 && squared_norm(e) < 1e-10) {
+    return m.mu * squared_norm(e) + m.lambda / 2 * trace(e) * trace(e);
+  }
   const double stretching = squared_norm(f) - D;
   if (law == Law::corotated) {
     const double growth = polar(f, cof, det).stretch_trace - D;

@@ -1,5 +1,6 @@
 #include "solvers/fem/measures.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "solvers/fem/layout.hpp"
@@ -54,15 +55,16 @@ double von_mises(const Stress& stress) {
 
 Totals totals(const Model& model, const BodyState& state) {
   Totals sum;
-  visit_elements(model, state,
-                 [&](Index e, const auto& f, double volume, const auto& moduli, Law law) {
-                   const double det = dot(f.x, cofactor(f).x);
-                   sum.elastic += volume * energy_density(f, moduli, law);
-                   sum.volume += volume * det;
-                   if (e > 0 && det >= sum.least_volume_ratio) return;
-                   sum.least_volume_ratio = det;
-                   sum.most_compressed_element = e;
-                 });
+  visit_elements(
+      model, state, [&](Index e, const auto& f, double volume, const auto& moduli, Law law) {
+        const double det = dot(f.x, cofactor(f).x);
+        sum.elastic += volume * energy_density(f, moduli, law);
+        sum.volume += volume * det;
+        sum.largest_strain = std::max(sum.largest_strain, std::sqrt(squared_norm(green_strain(f))));
+        if (e > 0 && det >= sum.least_volume_ratio) return;
+        sum.least_volume_ratio = det;
+        sum.most_compressed_element = e;
+      });
   const auto place = [&](Index node) { return model.mesh->nodes[node] + state.offsets[node]; };
   for (const Spring& spring : model.springs) {
     const double stretch =

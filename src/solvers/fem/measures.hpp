@@ -34,8 +34,14 @@ struct Totals {
   /// The least ratio of an element's volume to that at rest, negative if it is inverted.
   double least_volume_ratio = 0;
   Index most_compressed_element = 0;
+  /// The norm of Green's strain in the most strained element.
+  double largest_strain = 0;
 };
 
 Totals totals(const Model& model, const BodyState& state);
+
+/// The explicit method's stability limit for small motions about a deformed state [s]. It costs
+/// about as much as two hundred steps.
+double step_limit_at(const Model& model, const BodyState& state);
 
 }  // namespace lissom::fem

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "solvers/fem/body.hpp"
+#include "solvers/fem/measures.hpp"
 
 namespace lissom::fem {
 namespace {
@@ -105,12 +106,12 @@ Index limiting_element(const Model& model, const std::vector<Vec3<double>>& weig
   return element;
 }
 
-}  // namespace
-
-StableStep stable_step(const Model& model) {
+/// At rest if there is no state.
+StableStep step_at(const Model& model, const BodyState* state) {
   const Part part = part_of(model);
   const Topology<double, Host> topology(Host{}, model, part);
   Body<double, Host> body(Host{}, model, part, topology);
+  if (state != nullptr) body.set_state(*state);
   std::vector<Vec3<double>> weights;
   for (const NodeData<double>& node : body.nodes.download()) {
     const double weight = std::sqrt(node.per_mass);
@@ -121,13 +122,21 @@ StableStep stable_step(const Model& model) {
   const double squared_frequency = lanczos(body, weights, {1, 0});
   const double beta = model.materials.front().damping;
   const bool proportional =
-      model.springs.empty() &&
+      state == nullptr && model.springs.empty() &&
       std::ranges::all_of(model.materials, [&](const Material& m) { return m.damping == beta; });
   const double half_rate =
       (proportional ? beta * squared_frequency : lanczos(body, weights, {0, 1})) / 2;
   const double rate = half_rate + std::sqrt(half_rate * half_rate + squared_frequency);
   return {rate > 0 ? safety * 2 / rate : std::numeric_limits<double>::infinity(),
           std::sqrt(squared_frequency), limiting_element(model, weights)};
+}
+
+}  // namespace
+
+StableStep stable_step(const Model& model) { return step_at(model, nullptr); }
+
+double step_limit_at(const Model& model, const BodyState& state) {
+  return step_at(model, &state).dt / safety;
 }
 
 }  // namespace lissom::fem
