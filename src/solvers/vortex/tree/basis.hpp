@@ -2,10 +2,12 @@
 
 // Interpolation at the Chebyshev nodes of the first kind, and Gauss's rules for integration.
 
+#include <array>
 #include <vector>
 
 #include "exec/buffer.hpp"
 #include "math/scalar.hpp"
+#include "solvers/vortex/tree/plan.hpp"
 
 namespace lissom::vortex::tree {
 
@@ -50,14 +52,16 @@ struct Basis {
 template <class Work, class Space>
 class BasisTables {
  public:
-  /// Valid until the next call.
+  /// The first call makes the tables of every order, so that no later step copies any.
   Basis<Work, Space> of_order(int order) {
-    if (nodes_.size() != order) {
-      load(nodes_, chebyshev_nodes(order));
-      load(cardinals_, cardinal_coefficients(order));
+    if (gauss_.size() == 0) {
+      load(gauss_, gauss_rules());
+      for (int n = lowest_order; n <= highest_order; ++n) {
+        load(nodes_.at(n), chebyshev_nodes(n));
+        load(cardinals_.at(n), cardinal_coefficients(n));
+      }
     }
-    if (gauss_.size() == 0) load(gauss_, gauss_rules());
-    return {order, nodes_.span(), cardinals_.span(), gauss_.span()};
+    return {order, nodes_.at(order).span(), cardinals_.at(order).span(), gauss_.span()};
   }
 
  private:
@@ -66,8 +70,8 @@ class BasisTables {
     table.upload(std::vector<Work>(values.begin(), values.end()));
   }
 
-  Buffer<Work, Space> nodes_;
-  Buffer<Work, Space> cardinals_;
+  std::array<Buffer<Work, Space>, highest_order + 1> nodes_;
+  std::array<Buffer<Work, Space>, highest_order + 1> cardinals_;
   Buffer<Work, Space> gauss_;
 };
 

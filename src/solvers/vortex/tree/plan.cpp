@@ -17,8 +17,6 @@ constexpr double opening_of_no_gain = 2.75;
 constexpr double best_opening_in_single = 0.53;
 constexpr double best_opening_in_double = 0.46;
 constexpr double widest_opening = 0.55;
-constexpr int lowest_order = 3;
-constexpr int highest_order = 12;
 
 /// Proxies in single precision add an error of a few times 1e-7.
 constexpr double least_aim_in_single = 2e-6;

@@ -4,6 +4,9 @@
 
 namespace lissom::vortex::tree {
 
+inline constexpr int lowest_order = 3;
+inline constexpr int highest_order = 12;
+
 /// All the settings of one sum by the tree.
 struct Plan {
   /// Chebyshev nodes along each axis of a cell.
