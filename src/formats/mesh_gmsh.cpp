@@ -43,6 +43,10 @@ constexpr auto types = std::to_array<CellType>({
     {29, 3, 20, "cubic tetrahedra"},
     {30, 3, 35, "quartic tetrahedra"},
     {31, 3, 56, "quintic tetrahedra"},
+    {36, 2, 16, "cubic quadrilaterals"},
+    {90, 3, 40, "cubic prisms"},
+    {92, 3, 64, "cubic hexahedra"},
+    {118, 3, 30, "cubic pyramids"},
 });
 
 class GmshReader {
