@@ -1,0 +1,32 @@
+#pragma once
+
+// Rods with all that they touch.
+
+#include "solvers/rod/model.hpp"
+
+namespace lissom::coupled {
+
+struct State {
+  rod::State rods;
+};
+
+/// The parameters that gradients reach, or the derivatives by them.
+struct Materials {
+  /// By edge.
+  std::vector<rod::Section> sections;
+};
+
+struct Model {
+  /// [m/s^2]
+  Vec3<double> gravity;
+  rod::Model rods;
+  /// How often each step goes through the contacts and the lengths of inextensible edges.
+  int rounds = 10;
+
+  State start() const { return {.rods = rods.start}; }
+  Materials materials() const { return {.sections = rods.sections}; }
+  /// How many controls each interval takes.
+  int controls() const { return static_cast<int>(rods.handles.size()); }
+};
+
+}  // namespace lissom::coupled
