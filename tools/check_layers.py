@@ -22,6 +22,7 @@ LAYERS = [
     ["geometry"],
     [f"solvers/{name}" for name in SOLVERS],
     ["solvers/coupled"],
+    ["solvers/implicit_rod"],
     ["selftest"],
     ["learn"],
     ["optimize"],
