@@ -18,6 +18,7 @@ LAYERS = [
     ["math"],
     ["shim"],
     ["exec"],
+    ["autodiff"],
     ["comm"],
     ["geometry"],
     [f"solvers/{name}" for name in SOLVERS],
