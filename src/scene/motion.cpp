@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "scene/values.hpp"
 #include "scene/vectors.hpp"
 
 namespace lissom::scene {
@@ -23,16 +24,6 @@ Key swing_key(const Key& axis) {
       .alternative();
 }
 
-void read_spin(const Value& spin, Dimensions& dimensions, geometry::Motion& result) {
-  if (!spin.node().is_list()) {
-    result.rate = spin.real();
-    return;
-  }
-  dimensions.require_3d(spin, "expected one number, since in 2D rotation is about z");
-  result.rate = norm(read_vector(spin));
-  if (result.rate > 0) result.axis = read_direction(spin);
-}
-
 void read_parts(const Value& motion, Dimensions& dimensions, geometry::Motion& result) {
   result.velocity = read_or_zero(motion, "velocity", dimensions);
   if (motion.has("pivot")) result.pivot = dimensions.read(motion["pivot"]);
@@ -40,7 +31,13 @@ void read_parts(const Value& motion, Dimensions& dimensions, geometry::Motion& r
     result.stroke = dimensions.read(motion["oscillate"]["amplitude"]);
     result.stroke_period = motion["oscillate"]["period"].real();
   }
-  if (motion.has("spin")) read_spin(motion["spin"], dimensions, result);
+  if (motion.has("spin")) {
+    const Value key = motion["spin"];
+    const Vec3<double> spin = read_spin(key, dimensions);
+    const bool about_z = !key.node().is_list();
+    result.rate = about_z ? spin.z : norm(spin);
+    if (!about_z && result.rate > 0) result.axis = read_direction(key);
+  }
   if (motion.has("swing")) {
     const Value swing = motion["swing"];
     result.axis = read_axis(swing, dimensions);

@@ -8,6 +8,7 @@
 #include "kinds/fem/outline.hpp"
 #include "kinds/fem/region.hpp"
 #include "scene/element_mesh.hpp"
+#include "scene/values.hpp"
 #include "scene/vectors.hpp"
 
 namespace lissom::kinds {
@@ -34,7 +35,7 @@ fem::Material read_material(const Value& key, fem::Material material) {
 
 void read_materials(const Value& config, scene::Dimensions& dimensions, fem::Model& model) {
   model.materials = {read_material(config["material"], {})};
-  for (const Value& region : items_of(config, "materials")) {
+  for (const Value& region : scene::items_of(config, "materials")) {
     model.material_of.resize(model.mesh->elements.size());
     for (const Index element : BodyRegion(region, *model.mesh, dimensions).elements()) {
       model.material_of[element] = static_cast<std::int32_t>(model.materials.size());

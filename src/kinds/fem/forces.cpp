@@ -7,6 +7,7 @@
 
 #include "geometry/triangle_mesh.hpp"
 #include "kinds/fem/region.hpp"
+#include "scene/values.hpp"
 #include "scene/vectors.hpp"
 
 namespace lissom::kinds {
@@ -62,7 +63,7 @@ Index nearest_node(const Value& end, const ElementMesh& mesh, scene::Dimensions&
   if (distance(*nearest) > longest_edge) {
     end.fail(
         fmt::format("{} is {:.3g} m from the nearest node, at {}; expected a point of the body",
-                    end.path(), distance(*nearest), point_text(*nearest, mesh.dimensions)));
+                    end.path(), distance(*nearest), scene::point_text(*nearest, mesh.dimensions)));
   }
   return node;
 }
@@ -73,7 +74,7 @@ fem::Spring read_spring(const Value& key, const ElementMesh& mesh, scene::Dimens
   const double length = norm(mesh.nodes[to] - mesh.nodes[from]);
   if (length == 0) {
     key.fail(fmt::format("both ends of {} are nearest to the node at {}; expected two nodes",
-                         key.path(), point_text(mesh.nodes[from], mesh.dimensions)));
+                         key.path(), scene::point_text(mesh.nodes[from], mesh.dimensions)));
   }
   return {.nodes = {from, to},
           .stiffness = key["stiffness"].real(),
@@ -99,12 +100,12 @@ void read_body_forces(const Value& config, scene::Dimensions& dimensions, fem::M
   const ElementMesh& mesh = *model.mesh;
   model.gravity = scene::read_or_zero(config, "gravity", dimensions);
   model.drag = config["drag"].real();
-  if (const std::vector<Value> loads = items_of(config, "loads"); !loads.empty()) {
+  if (const std::vector<Value> loads = scene::items_of(config, "loads"); !loads.empty()) {
     const std::vector<BoundaryFace> surface = boundary_faces(mesh);
     model.loads.resize(mesh.nodes.size());
     for (const Value& load : loads) add_load(load, mesh, surface, dimensions, model.loads);
   }
-  for (const Value& spring : items_of(config, "springs")) {
+  for (const Value& spring : scene::items_of(config, "springs")) {
     model.springs.push_back(read_spring(spring, mesh, dimensions));
   }
   if (config.has("floor")) model.floor = read_floor(config["floor"], mesh);

@@ -8,6 +8,7 @@
 #include "job/mode.hpp"
 #include "kinds/fem/region.hpp"
 #include "scene/motion.hpp"
+#include "scene/values.hpp"
 
 namespace lissom::kinds {
 namespace {
@@ -79,9 +80,9 @@ geometry::Motion combine(const Owners& owners, const std::vector<geometry::Motio
 
 std::vector<fem::Hold> read_holds(const Value& config, const geometry::ElementMesh& mesh,
                                   scene::Dimensions& dimensions) {
-  std::vector<Value> regions = items_of(config, "fixed");
+  std::vector<Value> regions = scene::items_of(config, "fixed");
   const Index fixed = std::ssize(regions);
-  for (const Value& region : items_of(config, "driven")) regions.push_back(region);
+  for (const Value& region : scene::items_of(config, "driven")) regions.push_back(region);
 
   std::vector<geometry::Motion> motions(regions.size());
   std::map<Index, Owners> held;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "geometry/triangle_mesh.hpp"
+#include "scene/values.hpp"
 
 namespace lissom::kinds {
 
@@ -21,15 +22,6 @@ config::Key regions_key(std::string name, std::string about, const config::Keys&
             integer("tag", "Selects the elements with this tag in the mesh file.").optional()};
   keys.insert(keys.end(), own.begin(), own.end());
   return list_of(map(std::move(name), std::move(about), std::move(keys))).optional();
-}
-
-std::vector<Value> items_of(const Value& config, std::string_view name) {
-  return config.has(name) ? config[name].items() : std::vector<Value>{};
-}
-
-std::string point_text(const Vec3<double>& point, int dimensions) {
-  if (dimensions == 2) return fmt::format("[{:g}, {:g}]", point.x, point.y);
-  return fmt::format("[{:g}, {:g}, {:g}]", point.x, point.y, point.z);
 }
 
 double rounding_of(const geometry::ElementMesh& mesh) {
@@ -89,8 +81,8 @@ std::vector<Index> BodyRegion::elements() const {
 void BodyRegion::refuse(std::string_view missing) const {
   const geometry::Bounds bounds = geometry::bounds_of(mesh_.nodes);
   std::string message = fmt::format("{} selects no {}; the body reaches from {} to {}", key_.path(),
-                                    missing, point_text(bounds.low, mesh_.dimensions),
-                                    point_text(bounds.high, mesh_.dimensions));
+                                    missing, scene::point_text(bounds.low, mesh_.dimensions),
+                                    scene::point_text(bounds.high, mesh_.dimensions));
   if (tag_) {
     constexpr std::size_t most_named = 20;
     const std::set<Index> all(mesh_.tags.begin(), mesh_.tags.end());

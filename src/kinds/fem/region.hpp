@@ -15,12 +15,6 @@ namespace lissom::kinds {
 /// An optional list of maps, each with the keys of a region and then `own`.
 config::Key regions_key(std::string name, std::string about, const config::Keys& own);
 
-/// The items of an optional list or map.
-std::vector<config::Value> items_of(const config::Value& config, std::string_view name);
-
-/// "[1, 0.5]" or "[1, 0.5, 0]".
-std::string point_text(const Vec3<double>& point, int dimensions);
-
 /// The part of a body at rest that meets every condition of a key.
 class BodyRegion {
  public:

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 
+#include "scene/values.hpp"
 #include "solvers/pbf/slots.hpp"
 #include "solvers/pbf/walls.hpp"
 
@@ -21,11 +22,6 @@ constexpr double slack = 1e-3;
 /// A check tries no more than about this many sites, however fine the spacing.
 constexpr double most_probes = 4e6;
 constexpr double most_obstacle_sites = 1e11;
-
-std::string text_of(const Point& point, int dimensions) {
-  return dimensions == 2 ? fmt::format("[{:g}, {:g}]", point.x, point.y)
-                         : fmt::format("[{:g}, {:g}, {:g}]", point.x, point.y, point.z);
-}
 
 /// Every `stride`-th cell from `first` on, and `last`.
 std::vector<Index> cells_between(Index first, Index last, Index stride) {
@@ -88,10 +84,11 @@ void check_in_tank(const NamedSource& named, const pbf::Scene& scene, const pbf:
   const auto outside =
       std::ranges::find_if_not(points, [&](const Point& p) { return box.contains(p); });
   if (outside == points.end()) return;
-  named.key.fail(fmt::format(
-      "{} reaches {}, outside the tank, which spans {} to {}", named.name(outside - points.begin()),
-      text_of(*outside, scene.dimensions), text_of(tank.box.low, scene.dimensions),
-      text_of(tank.box.high, scene.dimensions)));
+  named.key.fail(fmt::format("{} reaches {}, outside the tank, which spans {} to {}",
+                             named.name(outside - points.begin()),
+                             scene::point_text(*outside, scene.dimensions),
+                             scene::point_text(tank.box.low, scene.dimensions),
+                             scene::point_text(tank.box.high, scene.dimensions)));
 }
 
 /// How near a particle may start to another body. At rest it is half a spacing away, and a lattice
@@ -114,8 +111,8 @@ void check_clear_of_obstacles(const NamedSource& named, const pbf::Scene& scene)
     named.key.fail(
         fmt::format("{} is inside obstacles.{} at {}, or within half a spacing of it; move one, or "
                     "set {}.carve to true",
-                    named.name(found->site), number, text_of(found->point, scene.dimensions),
-                    named.key.path()));
+                    named.name(found->site), number,
+                    scene::point_text(found->point, scene.dimensions), named.key.path()));
   }
 }
 
@@ -144,7 +141,7 @@ void check_apart(const NamedSource& named, const NamedSource& other, const pbf::
                 });
   if (!found) return;
   named.key.fail(fmt::format("{} overlaps {} at {}", named.name(found->site), other.key.path(),
-                             text_of(found->point, scene.dimensions)));
+                             scene::point_text(found->point, scene.dimensions)));
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "formats/csv.hpp"
 #include "scene/shape.hpp"
+#include "scene/values.hpp"
 #include "scene/vectors.hpp"
 
 namespace lissom::kinds {
@@ -21,18 +22,12 @@ using Names = std::vector<std::string>;
 /// Of a mesh's distance field, at four bytes each.
 constexpr double most_samples = 0x1p26;
 
-Vec3<double> read_spin(const Value& spin, scene::Dimensions& dimensions) {
-  if (!spin.node().is_list()) return {0, 0, spin.real()};
-  dimensions.require_3d(spin, "expected one number, since in 2D rotation is about z");
-  return scene::read_vector(spin);
-}
-
 NamedSource read_common(const Value& key, const CaseContext& context,
                         scene::Dimensions& dimensions) {
   NamedSource named{.key = key, .source = {}, .shape = {}, .lines = {}};
   pbf::Source& source = named.source;
   source.velocity = scene::read_or_zero(key, "velocity", dimensions);
-  if (key.has("spin")) source.spin = read_spin(key["spin"], dimensions);
+  if (key.has("spin")) source.spin = scene::read_spin(key["spin"], dimensions);
   source.jitter = key["jitter"].real();
   source.carve = key["carve"].flag();
   source.random = {.seed = static_cast<std::uint64_t>(context.seed),
@@ -85,10 +80,6 @@ void read_table(NamedSource& named, scene::Dimensions& dimensions, Names& warnin
   named.lines = std::move(table.lines);
 }
 
-std::vector<Value> items_of(const Value& config, std::string_view name) {
-  return config.has(name) ? config[name].items() : std::vector<Value>{};
-}
-
 }  // namespace
 
 std::string NamedSource::name(Index site) const {
@@ -108,15 +99,15 @@ std::vector<NamedSource> read_sources(const Value& config, const CaseContext& co
     sources.push_back(read_common(key, context, dimensions));
     sources.back().shape = std::move(shape);
   };
-  for (const Value& block : items_of(config, "blocks")) {
+  for (const Value& block : scene::items_of(config, "blocks")) {
     const geometry::Bounds box = read_corners(block, dimensions);
     add(block, geometry::Box{box.center(), box.high - box.low});
     sources.back().source.bounds = box;
   }
-  for (const Value& sphere : items_of(config, "spheres")) {
+  for (const Value& sphere : scene::items_of(config, "spheres")) {
     add(sphere, geometry::Sphere{dimensions.read(sphere["center"]), sphere["radius"].real()});
   }
-  for (const Value& volume : items_of(config, "volumes")) {
+  for (const Value& volume : scene::items_of(config, "volumes")) {
     add(volume, scene::read_shape(volume["shape"], dimensions, warnings));
   }
   if (config.has("particles")) {
