@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "base/error.hpp"
@@ -13,6 +14,8 @@ namespace lissom::formats {
 namespace {
 
 constexpr std::size_t max_words = 10'001;
+/// One statement may hold a whole curve.
+constexpr std::size_t max_line_words = 1'000'001;
 
 /// The bytes of the blank that `text` starts with, if any. Text from a web page has no-break
 /// spaces, and files that were joined have byte-order marks within.
@@ -37,11 +40,14 @@ bool MeshText::next() {
       std::size_t length = 0;
       while (length < line.size() && blank_bytes(line.substr(length)) == 0) ++length;
       if (length > 0) words_.push_back(line.substr(0, length));
-      if (words_.size() > max_words) refuse(fmt::format("has over {} values", max_words - 1));
+      if (words_.size() > max_words) {
+        const std::size_t most = has("l") ? max_line_words : max_words;
+        if (words_.size() > most) refuse(fmt::format("has over {} values", most - 1));
+      }
       line.remove_prefix(length > 0 ? length : blank_bytes(line));
     }
     // Only lists of numbers continue: a Windows folder ends in a backslash too.
-    if (!words_.empty() && !(continues && (has("v") || has("f")))) break;
+    if (!words_.empty() && !(continues && (has("v") || has("f") || has("l")))) break;
   }
   return !words_.empty();
 }
@@ -57,6 +63,19 @@ Vec3<double> MeshText::point(std::size_t first) {
                        counted(std::ssize(words_) - static_cast<Index>(first), "value")));
   }
   return {coordinate(words_[first]), coordinate(words_[first + 1]), coordinate(words_[first + 2])};
+}
+
+Index MeshText::vertex(std::size_t place, Index known, Index total, std::string_view lead) const {
+  const std::string_view word = words_[place];
+  const std::string_view digits = word.substr(0, word.find('/'));
+  const char* const end = digits.data() + digits.size();
+  Index number = 0;
+  const auto [stop, error] = std::from_chars(digits.data(), end, number);
+  if (error != std::errc() || stop != end || number == 0 || number > total || number < -known) {
+    refuse(fmt::format("{} \"{}\"; expected the number of a vertex, from 1 to {}", lead,
+                       excerpt(word), total));
+  }
+  return number > 0 ? number - 1 : known + number;
 }
 
 double MeshText::coordinate(std::string_view word) {

@@ -25,6 +25,10 @@ class MeshText {
   bool has(std::string_view keyword, std::size_t place = 0) const;
   /// The three words from `first` on.
   Vec3<double> point(std::size_t first);
+  /// The vertex, counted from 0, that a word of an OBJ file names: "7", "7/2/3", or "-1" for the
+  /// last of the `known` so far. A refusal starts with `lead`.
+  Index vertex(std::size_t place, Index known, Index total, std::string_view lead) const;
+  Index line() const { return line_; }
 
   /// Throws an InputError of the form "path:line: cause".
   [[noreturn]] void refuse(std::string_view cause) const;

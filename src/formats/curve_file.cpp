@@ -1,0 +1,56 @@
+#include "formats/curve_file.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+#include "formats/csv.hpp"
+
+namespace lissom::formats {
+namespace {
+
+/// Rows with the same number make one curve. Curves come in the order of their first rows.
+std::vector<FileCurve> read_table_curves(const std::filesystem::path& path) {
+  const TableColumns offered = find_columns(path, {"x", "y", "radius", "curve", "rod", "strand"});
+  std::vector<std::string> columns{"x", "y"};
+  // The place of a column in a row, or 0 if the table lacks it.
+  const auto take = [&](const std::string& name, bool present) {
+    if (present) columns.push_back(name);
+    return present ? columns.size() - 1 : 0;
+  };
+  const auto take_named = [&](const std::string& name) {
+    return take(name, std::ranges::count(offered.named, name) > 0);
+  };
+  // A column that we do not know could be z under another name.
+  const std::size_t z = take("z", offered.width > std::max<std::size_t>(2, offered.named.size()));
+  const std::size_t radius = take_named("radius");
+  std::size_t number = 0;
+  for (const char* name : {"curve", "rod", "strand"}) {
+    if (number == 0) number = take_named(name);
+  }
+
+  const NumberTable table = read_numbers(path, columns);
+  std::vector<FileCurve> curves;
+  std::map<double, std::size_t> places;
+  for (std::size_t row = 0; row < table.lines.size(); ++row) {
+    const double* const cells = &table.values[row * columns.size()];
+    const auto [place, is_new] = places.try_emplace(number > 0 ? cells[number] : 0, curves.size());
+    if (is_new) curves.emplace_back();
+    FileCurve& curve = curves[place->second];
+    curve.points.push_back({cells[0], cells[1], z > 0 ? cells[z] : 0});
+    if (radius > 0) curve.radii.push_back(cells[radius]);
+    curve.lines.push_back(table.lines[row]);
+  }
+  return curves;
+}
+
+}  // namespace
+
+std::vector<FileCurve> read_curves(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".obj") return read_obj_curves(path);
+  if (extension == ".hair") return read_hair_curves(path);
+  return read_table_curves(path);
+}
+
+}  // namespace lissom::formats

@@ -1,0 +1,125 @@
+// Cem Yuksel's .hair format: a header, and then those of five arrays that it names.
+
+#include <fmt/core.h>
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "formats/curve_file.hpp"
+
+namespace lissom::formats {
+namespace {
+
+constexpr Index max_bytes = 256'000'000;
+
+struct Header {
+  std::array<char, 4> mark;
+  std::uint32_t strands;
+  std::uint32_t points;
+  std::uint32_t arrays;
+  /// These two stand in for arrays that are absent.
+  std::uint32_t segments;
+  float thickness;
+  /// Transparency, colour and a remark.
+  std::array<char, 104> unused;
+};
+static_assert(sizeof(Header) == 128 && std::endian::native == std::endian::little);
+
+/// The bits of Header::arrays, in the order of the arrays.
+constexpr std::uint32_t has_segments = 1;
+constexpr std::uint32_t has_points = 2;
+constexpr std::uint32_t has_thickness = 4;
+constexpr std::uint32_t has_transparency = 8;
+constexpr std::uint32_t has_color = 16;
+
+template <class T>
+T take(const std::string& bytes, Index& offset) {
+  T value;
+  std::memcpy(&value, bytes.data() + offset, sizeof(T));
+  offset += sizeof(T);
+  return value;
+}
+
+[[noreturn]] void refuse(const std::filesystem::path& path, std::string_view cause) {
+  throw InputError(fmt::format("{}: {}", path.string(), cause));
+}
+
+std::string read_bytes(const std::filesystem::path& path) {
+  try {
+    const File file(path, File::Mode::read);
+    if (file.size() > max_bytes) {
+      refuse(path,
+             fmt::format("is {}; expected at most {}",
+                         format_bytes(static_cast<double>(file.size())), format_bytes(max_bytes)));
+    }
+    return file.read(0, file.size());
+  } catch (const MachineError& failure) {
+    throw InputError(failure.what());
+  }
+}
+
+}  // namespace
+
+std::vector<FileCurve> read_hair_curves(const std::filesystem::path& path) {
+  const std::string bytes = read_bytes(path);
+  if (bytes.size() < sizeof(Header) || !bytes.starts_with("HAIR")) {
+    refuse(path, "is no .hair file; expected a header of 128 bytes that starts with HAIR");
+  }
+  Index segments_at = 0;
+  const auto header = take<Header>(bytes, segments_at);
+  const Index strands = header.strands;
+  const Index points = header.points;
+  const auto size_of = [&](std::uint32_t array, Index size) {
+    return (header.arrays & array) != 0 ? size : 0;
+  };
+  if (strands == 0 || size_of(has_points, points) == 0) refuse(path, "has no points");
+  Index point_at = segments_at + size_of(has_segments, 2 * strands);
+  Index thickness_at = point_at + 12 * points;
+  const Index end = thickness_at + size_of(has_thickness, 4 * points) +
+                    size_of(has_transparency, 4 * points) + size_of(has_color, 12 * points);
+  if (end > std::ssize(bytes)) {
+    refuse(path, fmt::format("has {} bytes, but {} with {} take {}; it is cut short", bytes.size(),
+                             counted(strands, "strand"), counted(points, "point"), end));
+  }
+
+  const auto next_count = [&](Index& at) {
+    return Index{1} +
+           ((header.arrays & has_segments) != 0 ? take<std::uint16_t>(bytes, at) : header.segments);
+  };
+  Index total = 0;
+  for (Index strand = 0, at = segments_at; strand < strands && total <= points; ++strand) {
+    total += next_count(at);
+  }
+  if (total != points) {
+    refuse(path, fmt::format("its header counts {}, but the segments of its {} need {}",
+                             counted(points, "point"), counted(strands, "strand"),
+                             total > points ? "more" : "fewer"));
+  }
+
+  std::vector<FileCurve> curves(strands);
+  for (Index strand = 0; strand < strands; ++strand) {
+    FileCurve& curve = curves[strand];
+    curve.points.resize(next_count(segments_at));
+    for (Vec3<double>& point : curve.points) {
+      const auto [x, y, z] = take<std::array<float, 3>>(bytes, point_at);
+      point = {x, y, z};
+      if (!is_finite(point)) {
+        refuse(path, fmt::format("point {} of curve {} has a coordinate that is not finite",
+                                 &point - curve.points.data(), strand));
+      }
+      const double thickness = (header.arrays & has_thickness) != 0
+                                   ? take<float>(bytes, thickness_at)
+                                   : header.thickness;
+      curve.radii.push_back(thickness / 2);
+    }
+  }
+  return curves;
+}
+
+}  // namespace lissom::formats
