@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "config/parse.hpp"
+#include "config/profile.hpp"
 
 namespace lissom::config {
 namespace {
@@ -101,7 +102,9 @@ Key Key::alternative() const {
 std::string Key::expectation() const {
   const std::string or_words = words.empty() ? "" : ", or " + join(words, ", or ");
   switch (type) {
-    case Type::real: return "a finite number" + describe(range) + or_words;
+    case Type::real:
+      return "a finite number" + describe(range) + or_words +
+             (takes_profile(*this) ? ", or a list of them or of [share, number]" : "");
     case Type::integer: return "a whole number" + describe(range) + or_words;
     case Type::flag: return "true or false";
     case Type::choice: return "one of " + join(words, ", ");
@@ -112,7 +115,7 @@ std::string Key::expectation() const {
                          may_be_short ? fmt::format("{} or ", length - 1) : "", length,
                          may_be_number ? ", or one number" : "");
     case Type::list: return "a list, each item " + children.front().expectation();
-    case Type::map: return "a map of " + join(names_of(children), ", ");
+    case Type::map: return "a map of " + join(names_of(children), ", ") + or_words;
     case Type::named: return "a map from names to " + children.front().expectation();
     case Type::paths: return "a map from dotted keys to values";
     default: return "as described";
@@ -123,7 +126,9 @@ const Key& Key::child(std::string_view child_name, const Location& where,
                       std::string_view path) const {
   static const Key unchecked;
   if (type == Type::paths || type == Type::any) return unchecked;
-  if (type == Type::list || type == Type::tuple || type == Type::named) return children.front();
+  if (type == Type::list || type == Type::tuple || type == Type::named || takes_profile(*this)) {
+    return children.front();
+  }
   const std::string full = excerpt(join_path(path, child_name));
   if (type != Type::map) {
     where.fail(fmt::format("unknown key {}; {} is {}", full, path, expectation()));

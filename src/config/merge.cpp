@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "config/profile.hpp"
 #include "config/resolve.hpp"
 
 namespace lissom::config {
@@ -83,7 +84,7 @@ void merge_at(Node& root, const Key& root_key, std::string_view path, const Node
   while (!path.empty()) {
     const std::string_view name = take_name(path, *key);
     const Key& below = key->child(name, change.where, walked);
-    if (is_list(*key) || (key->type == Type::any && node->is_list())) {
+    if (is_list(*key) || takes_profile(*key) || (key->type == Type::any && node->is_list())) {
       if (key->type == Type::tuple) node->where = change.where;
       node = &item_of(*node, *key, name, walked, change.where);
     } else {
@@ -112,7 +113,7 @@ const Key& key_at(const Key& root_key, std::string_view path, const Location& wh
   std::string walked;
   while (!path.empty()) {
     const std::string_view name = take_name(path, *key);
-    if (is_list(*key) && !position(name)) {
+    if ((is_list(*key) || takes_profile(*key)) && !position(name)) {
       where.fail(fmt::format("unknown key {0}.{1}; {0} is a list, so expected {0}.0 or the like",
                              walked, excerpt(name)));
     }

@@ -37,6 +37,7 @@ void add_rows(const Keys& keys, const std::string& parent, std::vector<Row>& row
     const Key& item = repeats ? key.children.front() : key;
     std::string allowed = key.expectation();
     if (item.type == Type::map) allowed = key.type == Type::list ? "a list of maps" : "a map";
+    if (key.type == Type::map && !key.words.empty()) allowed += ", or " + join(key.words, ", or ");
     rows.push_back({path, &key, allowed, describe_fallback(key, keys)});
     if (repeats) path += key.type == Type::list ? ".N" : ".NAME";
     if (item.type == Type::map) add_rows(item.children, path, rows);

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "config/profile.hpp"
 
 namespace lissom::config {
 namespace {
@@ -39,6 +40,26 @@ Node resolve_number(const Node& node, const Key& key, const std::string& path) {
   }
   const bool quoted_number = node.form == Form::string && parse_real(node.text).has_value();
   refuse(node, path, key.expectation() + (quoted_number ? ", without quotes" : ""));
+}
+
+Node resolve_profile(const Node& node, const Key& key, const std::string& path) {
+  if (node.items.empty()) refuse(node, path, key.expectation());
+  const Key share = real("share", "1", "").at_least(0).at_most(1);
+  const Key& number = key.children.front();
+  const bool pairs = node.items.front().is_list();
+  Node result = Node::make(Form::list, node.where);
+  for (const Node& item : node.items) {
+    const std::string below = join_path(path, std::to_string(result.items.size()));
+    if (!pairs) {
+      result.items.push_back(resolve_number(item, number, below));
+      continue;
+    }
+    if (!item.is_list() || item.items.size() != 2) refuse(item, below, "[share, number]");
+    result.items.push_back(Node::make(Form::list, item.where));
+    result.items.back().items = {resolve_number(item.items[0], share, join_path(below, "0")),
+                                 resolve_number(item.items[1], number, join_path(below, "1"))};
+  }
+  return result;
 }
 
 /// Python and spreadsheets write True and TRUE.
@@ -138,6 +159,7 @@ void require_files(const Node& node, const std::string& path) {
 
 Node resolve(const Node& node, const Key& key, const std::string& path, Extent extent) {
   if (is_word(node, key)) return Node::make(Form::string, node.where, node.text);
+  if (takes_profile(key) && node.is_list()) return resolve_profile(node, key, path);
   switch (key.type) {
     case Type::real:
     case Type::integer: return resolve_number(node, key, path);

@@ -31,6 +31,7 @@ std::vector<double> numbers_of(const Node& node) {
 std::pair<Key, Key> parameter_keys(const Node& law, const Key& key, const std::string& path) {
   Key first = key;
   first.words.clear();
+  if (key.type == Key::Type::real) first.children.clear();  // A bound is no profile.
   const bool whole = key.type == Key::Type::integer;
   if (!whole && key.type != Key::Type::real && key.type != Key::Type::tuple) {
     law.where.fail(fmt::format("{} cannot draw {}, which is {}; use choice", law.name, path,
