@@ -9,6 +9,10 @@
 
 namespace lissom::geometry {
 
+Vec3<double> Bend::shift(double share) const {
+  return std::cos(2 * std::numbers::pi * waves * share + phase) * amplitude;
+}
+
 Curve::Curve(std::vector<Vec3<double>> points, bool closed, const Bend& bend)
     : points_(std::move(points)), distances_{0}, bend_(bend), closed_(closed) {
   expect(!points_.empty(), "a curve needs a point");
@@ -29,8 +33,7 @@ Vec3<double> Curve::at(double distance) const {
         (distance - distances_[next - 1]) / (distances_[next] - distances_[next - 1]);
     point = points_[next - 1] + part * (points_[next] - points_[next - 1]);
   }
-  const double angle = 2 * std::numbers::pi * bend_.waves * (distance / length()) + bend_.phase;
-  return point + std::cos(angle) * bend_.amplitude;
+  return point + bend_.shift(distance / length());
 }
 
 }  // namespace lissom::geometry

@@ -12,6 +12,9 @@ struct Bend {
   Vec3<double> amplitude;
   double waves = 0;
   double phase = 0;
+
+  /// At s / S.
+  Vec3<double> shift(double share) const;
 };
 
 /// A polyline, open or closed, with a sinusoidal bend on top.

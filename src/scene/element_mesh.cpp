@@ -13,6 +13,7 @@
 #include "geometry/triangle_mesh.hpp"
 #include "scene/mesh_cache.hpp"
 #include "scene/mesh_source.hpp"
+#include "scene/values.hpp"
 #include "scene/vectors.hpp"
 
 namespace lissom::scene {
@@ -63,17 +64,6 @@ ElementMesh extruded(const ElementMesh& flat, const Value& extrusion) {
                                                        : extrusion["layers"].real();
   require_room(extrusion, 3 * triangles * layers, element_bytes);
   return extrude(flat, height, static_cast<Index>(layers));
-}
-
-geometry::Pose<double> read_pose(const Value& key, Dimensions& dimensions) {
-  geometry::Pose<double> pose;
-  if (key.has("rotate")) {
-    const double angle = key["rotate"]["angle_deg"].real() * std::numbers::pi / 180;
-    pose.rotation = geometry::rotation_by(angle * read_axis(key["rotate"], dimensions));
-  }
-  pose.position = read_or_zero(key, "center", dimensions);
-  pose.position += read_or_zero(key, "translate", dimensions);
-  return pose;
 }
 
 PlacedMesh placed(PlacedMesh body, const Value& key, const geometry::Pose<double>& pose) {

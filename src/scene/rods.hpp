@@ -24,6 +24,8 @@ struct DrawnRod {
   std::string name;
   /// See scene/drawn_curves.hpp and scene/rod_properties.hpp.
   std::shared_ptr<const DrawnCurve> curve;
+  /// Null unless its rest shape is a curve.
+  std::shared_ptr<const DrawnCurve> rest_curve;
   std::shared_ptr<const RodProperties> properties;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <numbers>
+
 #include "scene/vectors.hpp"
 
 namespace lissom::scene {
@@ -21,6 +23,17 @@ Vec3<double> read_spin(const Value& spin, Dimensions& dimensions) {
   if (!spin.node().is_list()) return {0, 0, spin.real()};
   dimensions.require_3d(spin, "expected one number, since in 2D rotation is about z");
   return read_vector(spin);
+}
+
+geometry::Pose<double> read_pose(const Value& key, Dimensions& dimensions) {
+  geometry::Pose<double> pose;
+  if (key.has("rotate")) {
+    const double angle = key["rotate"]["angle_deg"].real() * std::numbers::pi / 180;
+    pose.rotation = geometry::rotation_by(angle * read_axis(key["rotate"], dimensions));
+  }
+  pose.position = read_or_zero(key, "center", dimensions);
+  pose.position += read_or_zero(key, "translate", dimensions);
+  return pose;
 }
 
 }  // namespace lissom::scene

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "config/value.hpp"
+#include "geometry/motion.hpp"
 #include "math/vec3.hpp"
 #include "scene/dimensions.hpp"
 
@@ -20,5 +21,8 @@ std::string point_text(const Vec3<double>& point, int dimensions = 3);
 
 /// An angular velocity: three numbers, or one about z.
 Vec3<double> read_spin(const config::Value& spin, Dimensions& dimensions);
+
+/// From those of `rotate`, `center` and `translate` that a map has.
+geometry::Pose<double> read_pose(const config::Value& key, Dimensions& dimensions);
 
 }  // namespace lissom::scene
