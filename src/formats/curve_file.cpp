@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/text.hpp"
 #include "formats/csv.hpp"
@@ -9,10 +10,29 @@
 namespace lissom::formats {
 namespace {
 
+using Names = std::vector<std::string>;
+
 /// Rows with the same number make one curve. Curves come in the order of their first rows.
 std::vector<FileCurve> read_table_curves(const std::filesystem::path& path) {
-  const TableColumns offered = find_columns(path, {"x", "y", "radius", "curve", "rod", "strand"});
-  std::vector<std::string> columns{"x", "y"};
+  const Names numberings{"curve", "rod", "strand", "curve_id", "rod_id", "strand_id"};
+  const auto offered_with = [&](const Names& axes) {
+    Names names{axes[0], axes[1], "radius"};
+    names.insert(names.end(), numberings.begin(), numberings.end());
+    return find_columns(path, names);
+  };
+  Names axes{"x", "y", "z"};
+  TableColumns offered = offered_with(axes);
+  // ParaView writes these.
+  for (const std::string stem : {"points:", "points_"}) {
+    if (std::ranges::count(offered.named, axes[0]) > 0) break;
+    const Names other{stem + '0', stem + '1', stem + '2'};
+    if (TableColumns found = offered_with(other); std::ranges::count(found.named, other[0]) > 0) {
+      axes = other;
+      offered = std::move(found);
+    }
+  }
+
+  Names columns{axes[0], axes[1]};
   // The place of a column in a row, or 0 if the table lacks it.
   const auto take = [&](const std::string& name, bool present) {
     if (present) columns.push_back(name);
@@ -22,10 +42,11 @@ std::vector<FileCurve> read_table_curves(const std::filesystem::path& path) {
     return take(name, std::ranges::count(offered.named, name) > 0);
   };
   // A column that we do not know could be z under another name.
-  const std::size_t z = take("z", offered.width > std::max<std::size_t>(2, offered.named.size()));
+  const std::size_t z =
+      take(axes[2], offered.width > std::max<std::size_t>(2, offered.named.size()));
   const std::size_t radius = take_named("radius");
   std::size_t number = 0;
-  for (const char* name : {"curve", "rod", "strand"}) {
+  for (const std::string& name : numberings) {
     if (number == 0) number = take_named(name);
   }
 

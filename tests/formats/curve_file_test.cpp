@@ -152,6 +152,13 @@ TEST_F(CurveFile, TableGroupsRowsByCurve) {
   EXPECT_THAT(curve.lines, ElementsAre(2, 4));
 }
 
+TEST_F(CurveFile, TableTakesParaViewsNames) {
+  for (const char* header : {R"("Points:1","Points:0","Points:2")", "Points_1,Points_0,Points_2"}) {
+    EXPECT_THAT(read("a.csv", header + std::string("\n1,2,3\n")).at(0).points,
+                ElementsAre(Vec3<double>{2, 1, 3}));
+  }
+}
+
 TEST_F(CurveFile, TableIsFlatOnlyIfNoColumnCouldBeZ) {
   EXPECT_EQ(read("a.txt", "1 2\n3 4\n").at(0).points.at(1), (Vec3<double>{3, 4, 0}));
   EXPECT_EQ(read("a.txt", "1 2 5\n3 4 6\n").at(0).points.at(1), (Vec3<double>{3, 4, 6}));
