@@ -88,9 +88,12 @@ void merge_at(Node& root, const Key& root_key, std::string_view path, const Node
       if (key->type == Type::tuple) node->where = change.where;
       node = &item_of(*node, *key, name, walked, change.where);
     } else {
-      if (node->is_null()) {
+      // A word such as as_drawn gives way to the map that it stands for.
+      const bool is_word = key->type == Type::map && !key->words.empty() && node->is_scalar();
+      if (node->is_null() || is_word) {
         if (change.is_null()) return;
         node->form = Node::Form::map;
+        node->text.clear();
         node->where = change.where;
       }
       if (!node->is_map()) refuse(*node, walked, key->expectation());

@@ -16,7 +16,15 @@ namespace {
 
 using config::Value;
 
+void require_both_ends(const Value& curve) {
+  if (curve.has("from") != curve.has("to")) {
+    curve.fail(
+        fmt::format("{} has only one of from and to; expected both or neither", curve.path()));
+  }
+}
+
 std::vector<Vec3<double>> read_points(const Value& curve) {
+  require_both_ends(curve);
   std::vector<Vec3<double>> points = read_listed_points(curve);
   if (!curve.has("file")) return points;
   const std::vector<double> v = formats::read_numbers(curve["file"].file(), {"x", "y", "z"}).values;
@@ -34,10 +42,7 @@ config::Keys listed_points_keys() {
 }
 
 std::vector<Vec3<double>> read_listed_points(const Value& curve) {
-  if (curve.has("from") != curve.has("to")) {
-    curve.fail(
-        fmt::format("{} has only one of from and to; expected both or neither", curve.path()));
-  }
+  if (curve.has("from")) require_both_ends(curve);
   if (curve.has("from")) return {read_vector(curve["from"]), read_vector(curve["to"])};
   std::vector<Vec3<double>> points;
   for (const Value& point : items_of(curve, "points")) points.push_back(read_vector(point));

@@ -16,7 +16,8 @@ geometry::Curve read_curve(const config::Value& curve);
 
 /// The members `from`, `to` and `points`.
 config::Keys listed_points_keys();
-/// What those give, before any scale. None if the curve comes from elsewhere.
+/// What those give, before any scale. None if the curve comes from elsewhere. A `to` counts only
+/// beside `from`, since an override that replaces a line leaves it behind.
 std::vector<Vec3<double>> read_listed_points(const config::Value& curve);
 
 config::Key bend_key();

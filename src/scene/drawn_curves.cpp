@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "formats/curve_file.hpp"
 #include "scene/curve.hpp"
+#include "scene/mesh_source.hpp"
 #include "scene/values.hpp"
 #include "scene/vectors.hpp"
 
@@ -22,6 +23,10 @@ using Point = Vec3<double>;
 constexpr double degree = std::numbers::pi / 180;
 /// Points are the same if they are closer than this part of their curve's mean edge.
 constexpr double same_point = 1e-4;
+/// What a drawn rod takes in memory. Few points fit anywhere.
+constexpr double point_bytes = 250;
+constexpr double curve_bytes = 1000;
+constexpr double few_points = 1e5;
 
 Key round_key(std::string name, std::string about, const config::Keys& own) {
   using namespace config;
@@ -187,6 +192,13 @@ std::vector<DrawnCurve> read_file(const Value& curve) {
       }
       count = select["count"].integer();
     }
+  }
+  double points = 0;
+  for (Index k = 0; k < count; ++k)
+    points += static_cast<double>(given[first + k * every].points.size());
+  if (points > few_points) {
+    require_room(curve["file"], points,
+                 point_bytes + curve_bytes * static_cast<double>(count) / points);
   }
   std::vector<DrawnCurve> curves;
   for (Index k = 0; k < count; ++k) {
