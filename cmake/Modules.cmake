@@ -1,3 +1,6 @@
+# Where the build puts the derivative code that it writes.
+set(LISSOM_TRACED ${PROJECT_BINARY_DIR}/traced)
+
 # lissom_module(<folder> [SUBFOLDERS names...] [PUBLIC libs...] [PRIVATE libs...])
 #
 # Makes the library lissom_<folder> from the sources in that folder; solvers/vortex gives

@@ -35,6 +35,7 @@ lissom_module(solvers/vortex SUBFOLDERS tree reseed bodies planar particles
 lissom_module(solvers/pbf PUBLIC lissom_exec lissom_comm lissom_geometry)
 lissom_module(solvers/fem PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE ${METIS_LIBRARY})
 lissom_module(solvers/rod PUBLIC lissom_autodiff)
+lissom_module(solvers/coupled SUBFOLDERS host PUBLIC lissom_solvers_rod)
 lissom_module(formats PUBLIC lissom_base lissom_geometry PRIVATE ZLIB::ZLIB pugixml::pugixml)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
 lissom_module(config PUBLIC lissom_formats PRIVATE yaml-cpp::yaml-cpp)
@@ -56,6 +57,19 @@ include(${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake)
 add_dependencies(lissom_cli lissom_commit)
 target_include_directories(lissom_cli PUBLIC ${LISSOM_GENERATED})
 
+# The reverse of each operation is traced from its template. The header changes only if its text does.
+add_executable(lissom_trace solvers/coupled/trace/main.cpp)
+target_link_libraries(lissom_trace PRIVATE lissom_autodiff)
+set_target_properties(lissom_trace PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/src)
+set(reverse ${LISSOM_TRACED}/generated_reverse.hpp)
+file(MAKE_DIRECTORY ${LISSOM_TRACED})
+add_custom_command(OUTPUT ${reverse} COMMAND lissom_trace ${reverse}.new
+                   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${reverse}.new ${reverse}
+                   DEPENDS lissom_trace VERBATIM)
+add_library(lissom_reverse INTERFACE ${reverse})
+target_include_directories(lissom_reverse SYSTEM INTERFACE ${LISSOM_TRACED})
+target_link_libraries(lissom_solvers_coupled PUBLIC lissom_reverse)
+
 # All of the program but its CUDA back end, which is chosen when it is linked.
 add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
 target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex lissom_kinds_pbf
@@ -65,7 +79,7 @@ target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)
 
 # Watching the scope of every pack keeps it out of registers, which makes a kernel 17 times slower.
 if(LISSOM_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  foreach(solver vortex pbf fem)
+  foreach(solver vortex pbf fem coupled)
     target_compile_options(lissom_solvers_${solver} PRIVATE -O2 -fno-sanitize-address-use-after-scope)
   endforeach()
 endif()

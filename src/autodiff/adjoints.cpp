@@ -50,9 +50,7 @@ class Adjoints {
         add(a, adjoint);
         add(b, -adjoint);
         break;
-      case Kind::negate:
-        add(a, -adjoint);
-        break;
+      case Kind::negate: add(a, -adjoint); break;
       case Kind::multiply:
       case Kind::fma:
       case Kind::add_to:
@@ -66,12 +64,8 @@ class Adjoints {
         add(b, -scaled, value);
         break;
       }
-      case Kind::sqrt:
-        add(a, Traced(0.5) * adjoint, Traced(1) / value);
-        break;
-      case Kind::logarithm:
-        add(a, adjoint / a);
-        break;
+      case Kind::sqrt: add(a, Traced(0.5) * adjoint, Traced(1) / value); break;
+      case Kind::logarithm: add(a, adjoint / a); break;
       case Kind::angle_of: {
         const Traced scaled = adjoint / fma(a, a, b * b);
         add(a, scaled, b);
@@ -82,8 +76,7 @@ class Adjoints {
         add(operand(2), if_less(a, b, adjoint, Traced()));
         add(operand(3), if_less(a, b, Traced(), adjoint));
         break;
-      default:
-        break;
+      default: break;
     }
   }
 

@@ -120,8 +120,8 @@ class Pairing {
   template <class Numbers>
   void operator()(Numbers& in_image, Numbers& outside) {
     for (std::size_t k = 0; k < sizeof(Numbers) / sizeof(double); ++k) {
-      pairs_.push_back({reinterpret_cast<double*>(&in_image) + k,
-                        reinterpret_cast<double*>(&outside) + k});
+      pairs_.push_back(
+          {reinterpret_cast<double*>(&in_image) + k, reinterpret_cast<double*>(&outside) + k});
     }
   }
   const std::vector<Pair>& pairs() const { return pairs_; }

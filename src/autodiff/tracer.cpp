@@ -33,31 +33,19 @@ bool is_added_to(const Field& field) {
 
 const char* pattern_of(Kind kind) {
   switch (kind) {
-    case Kind::add:
-      return "{0} + {1}";
-    case Kind::subtract:
-      return "{0} - {1}";
-    case Kind::multiply:
-      return "{0} * {1}";
-    case Kind::divide:
-      return "{0} / {1}";
-    case Kind::negate:
-      return "-{0}";
+    case Kind::add: return "{0} + {1}";
+    case Kind::subtract: return "{0} - {1}";
+    case Kind::multiply: return "{0} * {1}";
+    case Kind::divide: return "{0} / {1}";
+    case Kind::negate: return "-{0}";
     case Kind::fma:
-    case Kind::add_to:
-      return "fma({0}, {1}, {2})";
-    case Kind::sqrt:
-      return "sqrt({0})";
-    case Kind::logarithm:
-      return "logarithm({0})";
-    case Kind::angle_of:
-      return "angle_of({0}, {1})";
-    case Kind::nearest_whole:
-      return "nearest_whole({0})";
-    case Kind::if_less:
-      return "if_less({0}, {1}, {2}, {3})";
-    default:
-      return "{0}";
+    case Kind::add_to: return "fma({0}, {1}, {2})";
+    case Kind::sqrt: return "sqrt({0})";
+    case Kind::logarithm: return "logarithm({0})";
+    case Kind::angle_of: return "angle_of({0}, {1})";
+    case Kind::nearest_whole: return "nearest_whole({0})";
+    case Kind::if_less: return "if_less({0}, {1}, {2}, {3})";
+    default: return "{0}";
   }
 }
 

@@ -46,7 +46,8 @@ Trace trace_of(void (*apply)(Records&...)) {
       const auto number = static_cast<double>(places.size());
       numbers[k] = Traced(Node{.kind = Node::Kind::input, .value = number});
       places.push_back(numbers + k);
-      trace.fields.push_back({trace.arguments, k, typeid(Record), Constant<Record>, numbers[k], {}});
+      trace.fields.push_back(
+          {trace.arguments, k, typeid(Record), Constant<Record>, numbers[k], {}});
     }
     ++trace.arguments;
   };

@@ -30,7 +30,7 @@ if(LISSOM_HAS_NVCC)
         ${CMAKE_CUDA_COMPILER} ${LISSOM_NVCC_FLAGS} -arch=sm_${capability} -cubin
         $<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>
         -Xptxas=--verbose,--warn-on-spills,--warn-on-local-memory-usage,--warning-as-error
-        -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/cuda
+        -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/cuda -isystem=${LISSOM_TRACED}
         ${source} -o ${name}.sm_${capability}.cubin
         COMMAND_EXPAND_LISTS)
     endforeach()

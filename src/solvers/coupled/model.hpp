@@ -2,6 +2,9 @@
 
 // Rods with all that they touch.
 
+#include <optional>
+#include <string>
+
 #include "solvers/rod/model.hpp"
 
 namespace lissom::coupled {
@@ -28,5 +31,8 @@ struct Model {
   /// How many controls each interval takes.
   int controls() const { return static_cast<int>(rods.handles.size()); }
 };
+
+/// Names the first part that an unstable step has thrown away.
+std::optional<std::string> divergence(const Model& model, const State& state);
 
 }  // namespace lissom::coupled

@@ -101,7 +101,8 @@ std::vector<double> masses_of(const Model& model) {
   std::vector<double> masses = model.point_masses;
   for (std::size_t e = 0; e < model.edges.size(); ++e) {
     const Edge& edge = model.edges[e];
-    for (const int end : {edge.from, edge.to}) masses[end] += model.sections[e].mass * edge.length / 2;
+    for (const int end : {edge.from, edge.to})
+      masses[end] += model.sections[e].mass * edge.length / 2;
   }
   return masses;
 }

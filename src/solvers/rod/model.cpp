@@ -37,7 +37,8 @@ Frame<double> bent(const Frame<double>& frame, const Vector& binormal, double an
                   turned(transported(frame.director, frame.tangent, tangent), tangent, twist));
 }
 
-/// The hinge between two edges at a vertex, or -1. Those come first, in the order of their vertices.
+/// The hinge between two edges at a vertex, or -1. Those come first, in the order of their
+/// vertices.
 int hinge_at(const Model& model, int vertex) {
   const auto found = std::ranges::partition_point(
       model.hinges, [&](const Hinge& hinge) { return hinge.clamp < 0 && hinge.vertex < vertex; });

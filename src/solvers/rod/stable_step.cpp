@@ -99,9 +99,11 @@ StableStep stable_step(const Model& model, const Demands& demands) {
     for (int k = 0; k < rod.edges(); ++k) {
       const int e = rod.first_edge + k;
       const Edge& edge = model.edges[e];
-      const double twisting = rows.twist[e] > 0 ? rows.twist[e] / (model.sections[e].inertia * edge.length) : 0;
+      const double twisting =
+          rows.twist[e] > 0 ? rows.twist[e] / (model.sections[e].inertia * edge.length) : 0;
       note(twisting, "twisting of edge", k);
-      // No vertex moves more than a quarter of an edge in a step, and no clamp turns a quarter radian.
+      // No vertex moves more than a quarter of an edge in a step, and no clamp turns a quarter
+      // radian.
       const double motion = 4 * std::max(extremes.speed / edge.length, demands.spin);
       // The tension stays below the most that an inextensible edge may take.
       const double taut = rod.inextensible ? 8 * extremes.tension / edge.length *

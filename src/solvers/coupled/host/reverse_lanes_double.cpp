@@ -1,0 +1,5 @@
+#include "solvers/coupled/host_program.hpp"
+
+namespace lissom::coupled {
+template void do_work<true>(Host, const Layout&, Span<const Work<Pack<double>>, Host>);
+}

@@ -1,0 +1,36 @@
+#include "solvers/coupled/layout.hpp"
+
+#include <vector>
+
+namespace lissom::coupled {
+
+Layout lay_out(std::span<const Model* const> models, int width, autodiff::Plan& plan) {
+  const Model& model = *models.front();
+  std::vector<const rod::Model*> rods;
+  for (const Model* each : models) rods.push_back(&each->rods);
+
+  Layout layout;
+  layout.clock = plan.array<Clock>(1);
+  layout.controls = plan.array<rod::ControlOf>(model.controls());
+  layout.rods = rod::lay_out(rods, width, plan);
+  return layout;
+}
+
+void fill(const Layout& layout, const Model& model, double dt, autodiff::Image& image) {
+  image.at(layout.clock, 0) = {dt, 1 / dt, model.gravity};
+  rod::fill(layout.rods, model.rods, image);
+}
+
+void pair_state(const Layout& layout, autodiff::Image& image, State& state,
+                autodiff::Pairing& pair) {
+  rod::pair_state(layout.rods, image, state.rods, pair);
+}
+
+void pair_materials(const Layout& layout, autodiff::Image& image, Materials& materials,
+                    autodiff::Pairing& pair) {
+  for (int e = 0; e < layout.rods.real_edges; ++e) {
+    pair(image.at(layout.rods.sections, e), materials.sections.at(e));
+  }
+}
+
+}  // namespace lissom::coupled

@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "solvers/coupled/layout.hpp"
+#include "solvers/coupled/simulation.hpp"
+#include "solvers/rod/measures.hpp"
+
+namespace lissom::coupled {
+namespace {
+
+/// The numbers and integers of one case.
+double items_of(const Model& model) {
+  autodiff::Plan plan(1, 0);
+  const Model* const only = &model;
+  lay_out({&only, 1}, 1, plan);
+  return static_cast<double>(plan.fixed_numbers()) + plan.numbers() +
+         static_cast<double>(plan.integers().size());
+}
+
+}  // namespace
+
+std::optional<std::string> divergence(const Model& model, const State& state) {
+  return rod::divergence(model.rods, state.rods);
+}
+
+std::string batch_key(const Model& model) {
+  std::string key = fmt::format("{} {}", model.rounds, rod::is_plastic(model.rods));
+  for (const rod::Rod& rod : model.rods.rods) {
+    key += fmt::format(" r{} {:d}{:d}", rod.vertices, rod.closed, rod.inextensible);
+  }
+  for (const rod::Hinge& hinge : model.rods.hinges) {
+    if (hinge.clamp >= 0) key += fmt::format(" c{} {}", hinge.clamp, hinge.vertex);
+  }
+  for (const rod::Handle& handle : model.rods.handles) {
+    key += fmt::format(" h{} {}", handle.clamp, handle.takes_torque ? handle.vertex : -1);
+  }
+  return key;
+}
+
+int largest_batch(const Model& model) {
+  return std::clamp(65536 / std::max(model.rods.vertices(), 1), 1, 1024);
+}
+
+double memory_needed(const Model& model, Precision precision) {
+  // Laying it out holds two more copies, one of them in double.
+  return items_of(model) * (precision == Precision::float32 ? 20 : 32);
+}
+
+}  // namespace lissom::coupled

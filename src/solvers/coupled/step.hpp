@@ -1,0 +1,35 @@
+#pragma once
+
+// One step of everything, for any number type and either direction. See autodiff/pass.hpp.
+
+#include "solvers/coupled/layout.hpp"
+#include "solvers/rod/lengths.hpp"
+#include "solvers/rod/motion.hpp"
+#include "solvers/rod/preparation.hpp"
+
+namespace lissom::coupled {
+
+/// Once, before the first step.
+template <class Pass>
+HOST_DEVICE void prepare(Pass& pass, const Layout& at) {
+  const auto& clock = pass.at(at.clock, 0);
+  pass.in_order([&] { rod::prepare(pass, at.rods, clock); });
+}
+
+/// The controls are to be met after `steps_left` steps, this one included.
+template <class Pass>
+HOST_DEVICE void step(Pass& pass, const Layout& at, int steps_left) {
+  using T = typename Pass::T;
+  const Clock<T>& clock = pass.at(at.clock, 0);
+  const Given<T> inverse_time_left{clock.inverse_dt / T(steps_left)};
+  pass.in_order([&] { rod::accelerate(pass, at.rods, at.controls, clock, inverse_time_left); },
+                [&] { rod::hold_lengths(pass, at.rods, clock); },
+                [&] {
+                  pass.repeat(at.rounds, [&](int /*round*/) {
+                    pass.in_order([&] { rod::tighten_lengths(pass, at.rods, clock); });
+                  });
+                },
+                [&] { rod::move(pass, at.rods, at.controls, clock); });
+}
+
+}  // namespace lissom::coupled
