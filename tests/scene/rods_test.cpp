@@ -299,6 +299,7 @@ TEST_F(Rods, RefusesBadCurvesWithThePlace) {
 }
 
 TEST_F(Rods, RefusesBadProperties) {
+  const std::string bare = line + rubber;
   for (const auto& [members, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "expected rods.0.radius or rods.0.ellipse"},
            {"radius: []", "or a list of them"},
@@ -308,17 +309,17 @@ TEST_F(Rods, RefusesBadProperties) {
            {"radius: [[0.5, 1], [0.2, 1]]", "the share before it"},
            {"radius: 1e-200", "beyond the range"},
            {"radius: 1, elements: 1e9", "rods.0.elements"},
-           {"radius: 1, elements: 1e7}, {" + line + cord, "makes 10000001 edges in 2 rods"},
+           {"radius: 1, elements: 1e7}, {radius: 1, " + bare, "makes 10000001 edges in 2 rods"},
            {"radius: 1, director: [-2, 0, 0]", "a direction across rods.0"},
            {"radius: 1, elements: 10, twist_turns: 27", "give it more than 54 elements"},
            {"radius: 1, elements: 2, rest_shape: {curvature_2: 4}", "give it more than 2 elements"},
            {"radius: 1, rest_shape: round", "or as_drawn, or straight"},
            {"radius: 1, rest_shape: {curve: {circle: {radius: 1}}}", "is a loop"},
-           {"radius: 1, rest_shape: {twist: 1, " + line + "}", "only one of them"},
+           {"radius: 1, rest_shape: {twist: 1, curve: {circle: {radius: 1}}}", "only one of them"},
            {"radius: 1, inextensible: true, rest_length: 3", "keeps the length"},
            {"radius: 1, inextensible: true, rest_shape: {curve: {from: [0, 0, 0], to: [1, 0, 0]}}",
             "the same within 1%"}}) {
-    EXPECT_THAT(error(line + rubber + members), HasSubstr(message));
+    EXPECT_THAT(error(bare + members), HasSubstr(message));
   }
   const std::string open = line + "radius: 1, material: {youngs_modulus: 1, ";
   EXPECT_THAT(error(open + "}"), HasSubstr("missing key rods.0.material.density"));
