@@ -6,11 +6,13 @@
 #include <string>
 
 #include "solvers/rod/model.hpp"
+#include "solvers/strands/model.hpp"
 
 namespace lissom::coupled {
 
 struct State {
   rod::State rods;
+  strands::State strands{};
 };
 
 /// The parameters that gradients reach, or the derivatives by them.
@@ -23,6 +25,7 @@ struct Model {
   /// [m/s^2]
   Vec3<double> gravity;
   rod::Model rods;
+  strands::Settings strands{};
   /// How often each step goes through the contacts and the lengths of inextensible edges.
   int rounds = 10;
 
