@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "solvers/mpm/model.hpp"
 #include "solvers/rod/model.hpp"
 #include "solvers/strands/model.hpp"
 
@@ -13,12 +14,15 @@ namespace lissom::coupled {
 struct State {
   rod::State rods;
   strands::State strands{};
+  mpm::State mpm{};
 };
 
 /// The parameters that gradients reach, or the derivatives by them.
 struct Materials {
   /// By edge.
   std::vector<rod::Section> sections;
+  /// By soft body.
+  std::vector<mpm::Material> mpm{};
 };
 
 struct Model {
@@ -26,11 +30,12 @@ struct Model {
   Vec3<double> gravity;
   rod::Model rods;
   strands::Settings strands{};
+  mpm::Model mpm{};
   /// How often each step goes through the contacts and the lengths of inextensible edges.
   int rounds = 10;
 
-  State start() const { return {.rods = rods.start}; }
-  Materials materials() const { return {.sections = rods.sections}; }
+  State start() const { return {.rods = rods.start, .mpm = mpm.start}; }
+  Materials materials() const { return {.sections = rods.sections, .mpm = mpm.materials}; }
   /// How many controls each interval takes.
   int controls() const { return static_cast<int>(rods.handles.size()); }
 };
