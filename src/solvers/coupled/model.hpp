@@ -6,6 +6,7 @@
 #include <string>
 
 #include "solvers/mpm/model.hpp"
+#include "solvers/rigid/model.hpp"
 #include "solvers/rod/model.hpp"
 #include "solvers/strands/model.hpp"
 
@@ -14,6 +15,7 @@ namespace lissom::coupled {
 struct State {
   rod::State rods;
   strands::State strands{};
+  rigid::State rigid{};
   mpm::State mpm{};
 };
 
@@ -21,6 +23,7 @@ struct State {
 struct Materials {
   /// By edge.
   std::vector<rod::Section> sections;
+  rigid::Materials rigid{};
   /// By soft body.
   std::vector<mpm::Material> mpm{};
 };
@@ -30,14 +33,17 @@ struct Model {
   Vec3<double> gravity;
   rod::Model rods;
   strands::Settings strands{};
+  rigid::Model rigid{};
   mpm::Model mpm{};
   /// How often each step goes through the contacts and the lengths of inextensible edges.
   int rounds = 10;
 
-  State start() const { return {.rods = rods.start, .mpm = mpm.start}; }
-  Materials materials() const { return {.sections = rods.sections, .mpm = mpm.materials}; }
+  State start() const { return {.rods = rods.start, .rigid = rigid.start, .mpm = mpm.start}; }
+  Materials materials() const { return {.sections = rods.sections, .rigid = rigid.materials(), .mpm = mpm.materials}; }
   /// How many controls each interval takes.
-  int controls() const { return static_cast<int>(rods.handles.size()); }
+  int controls() const {
+    return static_cast<int>(rods.handles.size()) + rigid.count(rigid::Freedom::driven);
+  }
 };
 
 /// Names the first part that an unstable step has thrown away.
