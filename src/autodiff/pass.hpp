@@ -52,6 +52,8 @@ struct Memory {
   T* numbers = nullptr;
   int size = 0;
   int* integers = nullptr;
+  /// Constants that are too many to copy for each pack.
+  const float* samples = nullptr;
   /// A forward pass writes the tapes only if it is taping, and as far as they go.
   bool taping = false;
   T* tape = nullptr;
@@ -95,6 +97,7 @@ class Pass {
   HOST_DEVICE Record& adjoint(Record& record) const {
     return *reinterpret_cast<Record*>(reinterpret_cast<T*>(&record) + memory_.size);
   }
+  HOST_DEVICE const float* samples() const { return memory_.samples; }
   HOST_DEVICE const Team& team() const { return team_; }
 
   /// Has the steps since the last launch taken again with twice the room. Until it returns, the

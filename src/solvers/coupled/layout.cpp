@@ -13,17 +13,21 @@ Layout lay_out(std::span<const Model* const> models, int width, autodiff::Plan& 
   layout.clock = plan.array<Clock>(1);
   layout.controls = plan.array<rod::ControlOf>(model.controls());
   layout.rods = rod::lay_out(rods, width, plan);
+  layout.rigid = rigid::lay_out(model.rigid, model.rods, plan);
+  if (!model.rigid.is_empty()) layout.rounds = model.rounds;
   return layout;
 }
 
 void fill(const Layout& layout, const Model& model, double dt, autodiff::Image& image) {
   image.at(layout.clock, 0) = {dt, 1 / dt, model.gravity};
   rod::fill(layout.rods, model.rods, image);
+  rigid::fill(layout.rigid, model.rigid, image);
 }
 
 void pair_state(const Layout& layout, autodiff::Image& image, State& state,
                 autodiff::Pairing& pair) {
   rod::pair_state(layout.rods, image, state.rods, pair);
+  rigid::pair_state(layout.rigid, image, state.rigid, pair);
 }
 
 void pair_materials(const Layout& layout, autodiff::Image& image, Materials& materials,
@@ -31,6 +35,7 @@ void pair_materials(const Layout& layout, autodiff::Image& image, Materials& mat
   for (int e = 0; e < layout.rods.real_edges; ++e) {
     pair(image.at(layout.rods.sections, e), materials.sections.at(e));
   }
+  rigid::pair_materials(layout.rigid, image, materials.rigid, pair);
 }
 
 }  // namespace lissom::coupled

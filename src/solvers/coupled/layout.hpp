@@ -3,6 +3,7 @@
 #include <span>
 
 #include "solvers/coupled/model.hpp"
+#include "solvers/rigid/layout.hpp"
 #include "solvers/rod/layout.hpp"
 
 namespace lissom::coupled {
@@ -19,6 +20,7 @@ struct Layout {
   /// Those of the present interval.
   Array<rod::ControlOf> controls;
   rod::Layout rods;
+  rigid::Layout rigid;
   /// None if nothing can touch.
   int rounds = 0;
 };

@@ -4,6 +4,7 @@
 
 #include "solvers/coupled/layout.hpp"
 #include "solvers/coupled/simulation.hpp"
+#include "solvers/rigid/measures.hpp"
 #include "solvers/rod/measures.hpp"
 
 namespace lissom::coupled {
@@ -21,11 +22,13 @@ double items_of(const Model& model) {
 }  // namespace
 
 std::optional<std::string> divergence(const Model& model, const State& state) {
+  if (auto fault = rigid::divergence(state.rigid)) return fault;
   return rod::divergence(model.rods, state.rods);
 }
 
 std::string batch_key(const Model& model) {
   std::string key = fmt::format("{} {}", model.rounds, rod::is_plastic(model.rods));
+  key += rigid::batch_key(model.rigid);
   for (const rod::Rod& rod : model.rods.rods) {
     key += fmt::format(" r{} {:d}{:d}", rod.vertices, rod.closed, rod.inextensible);
   }

@@ -39,7 +39,9 @@ struct Model {
   int rounds = 10;
 
   State start() const { return {.rods = rods.start, .rigid = rigid.start, .mpm = mpm.start}; }
-  Materials materials() const { return {.sections = rods.sections, .rigid = rigid.materials(), .mpm = mpm.materials}; }
+  Materials materials() const {
+    return {.sections = rods.sections, .rigid = rigid.materials(), .mpm = mpm.materials};
+  }
   /// How many controls each interval takes.
   int controls() const {
     return static_cast<int>(rods.handles.size()) + rigid.count(rigid::Freedom::driven);

@@ -28,6 +28,7 @@ class Packs {
       put(packing_.numbers_of(*models[from], dts[from]), lane, numbers);
     }
     state_places_ = Buffer<int, Space>::uploaded(packing_.state_places());
+    samples_ = Buffer<float, Space>::uploaded(rigid::samples_of(models.front()->rigid));
     rebuild(Rows::uploaded(numbers), fixed, false);
   }
 
@@ -75,7 +76,8 @@ class Packs {
   autodiff::Memory<T> memory_of(Index pack) {
     return {.numbers = numbers_.span().data() + pack * stride_,
             .size = size_,
-            .integers = integers_.span().data() + pack * (integers_.size() / count())};
+            .integers = integers_.span().data() + pack * (integers_.size() / count()),
+            .samples = samples_.span().data()};
   }
   int size() const { return size_; }
 
@@ -116,6 +118,7 @@ class Packs {
   Index stride_ = 0;
   Rows numbers_;
   Buffer<int, Space> integers_;
+  Buffer<float, Space> samples_;
   Buffer<int, Space> state_places_;
 };
 

@@ -3,6 +3,8 @@
 // One step of everything, for any number type and either direction. See autodiff/pass.hpp.
 
 #include "solvers/coupled/layout.hpp"
+#include "solvers/rigid/contacts.hpp"
+#include "solvers/rigid/motion.hpp"
 #include "solvers/rod/lengths.hpp"
 #include "solvers/rod/motion.hpp"
 #include "solvers/rod/preparation.hpp"
@@ -13,7 +15,8 @@ namespace lissom::coupled {
 template <class Pass>
 HOST_DEVICE void prepare(Pass& pass, const Layout& at) {
   const auto& clock = pass.at(at.clock, 0);
-  pass.in_order([&] { rod::prepare(pass, at.rods, clock); });
+  pass.in_order([&] { rod::prepare(pass, at.rods, clock); },
+                [&] { rigid::prepare(pass, at.rigid, at.rods); });
 }
 
 /// The controls are to be met after `steps_left` steps, this one included.
@@ -23,12 +26,16 @@ HOST_DEVICE void step(Pass& pass, const Layout& at, int steps_left) {
   const Clock<T>& clock = pass.at(at.clock, 0);
   const Given<T> inverse_time_left{clock.inverse_dt / T(steps_left)};
   pass.in_order([&] { rod::accelerate(pass, at.rods, at.controls, clock, inverse_time_left); },
+                [&] { rigid::accelerate(pass, at.rigid, at.controls, clock, inverse_time_left); },
                 [&] { rod::hold_lengths(pass, at.rods, clock); },
+                [&] { rigid::open_contacts(pass, at.rigid, at.rods, clock); },
                 [&] {
                   pass.repeat(at.rounds, [&](int /*round*/) {
-                    pass.in_order([&] { rod::tighten_lengths(pass, at.rods, clock); });
+                    pass.in_order([&] { rod::tighten_lengths(pass, at.rods, clock); },
+                                  [&] { rigid::press_contacts(pass, at.rigid, at.rods); });
                   });
                 },
+                [&] { rigid::move(pass, at.rigid, clock); },
                 [&] { rod::move(pass, at.rods, at.controls, clock); });
 }
 

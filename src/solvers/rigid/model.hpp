@@ -83,6 +83,8 @@ using Site = SiteOf<double>;
 
 /// The distances of a mesh. Bodies that differ only in place and size share one.
 struct Grid {
+  /// For the mesh at unit size.
+  geometry::DistanceField<double> field;
   /// In cells, with x running fastest.
   std::vector<float> samples;
   std::size_t hash = 0;

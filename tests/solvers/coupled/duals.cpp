@@ -24,9 +24,11 @@ std::optional<double> try_slope(const Episode& episode, const Variation& directi
     numbers[packing.material_places()[k]].slope = direction.materials[k];
   }
   std::vector<int> integers = packing.integers();
+  const std::vector<float> samples = rigid::samples_of(episode.model.rigid);
   autodiff::Status status;
   const auto run = [&](Work<Number> work) {
     work.memory = {.numbers = numbers.data(), .integers = integers.data(), .status = &status};
+    work.memory.samples = samples.data();
     run_program<false>(packing.layout(), work, work.memory, autodiff::HostTeam{});
   };
 

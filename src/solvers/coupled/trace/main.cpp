@@ -14,6 +14,8 @@ int main(int count, char** arguments) try {
   const auto trace = [&](auto... lists) { (autodiff::trace_all(lists, traces), ...); };
   trace(rod::Preparations{}, rod::HandleOperations{}, rod::MotionOperations{},
         rod::LengthOperations{});
+  trace(rigid::Preparations{}, rigid::MotionOperations{}, rigid::ProbeOperations{},
+        rigid::ImpulseOperations{}, rigid::FloorOperations{});
   write_file(arguments[1], autodiff::reverse_code(traces));
   return 0;
 } catch (const std::exception& error) {
