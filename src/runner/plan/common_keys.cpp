@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "config/resolve.hpp"
-#include "runner/plan/schedule.hpp"
+#include "job/schedule.hpp"
 
 namespace lissom::runner {
 namespace {

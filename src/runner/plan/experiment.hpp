@@ -9,7 +9,7 @@
 #include "config/key.hpp"
 #include "config/value.hpp"
 #include "job/kind.hpp"
-#include "runner/plan/schedule.hpp"
+#include "job/schedule.hpp"
 #include "runner/plan/sweep.hpp"
 #include "store/summary.hpp"
 

@@ -5,7 +5,7 @@
 #include "base/index.hpp"
 #include "config/value.hpp"
 
-namespace lissom::runner {
+namespace lissom {
 
 constexpr double max_steps = 1e15;
 
@@ -23,4 +23,4 @@ struct Schedule {
 /// From `time` and `output` of a whole config.
 Schedule read_schedule(const config::Value& root, std::optional<double> automatic_dt);
 
-}  // namespace lissom::runner
+}  // namespace lissom

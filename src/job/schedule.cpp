@@ -1,4 +1,4 @@
-#include "runner/plan/schedule.hpp"
+#include "job/schedule.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 
 #include "job/mode.hpp"
 
-namespace lissom::runner {
+namespace lissom {
 namespace {
 
 /// 0.3 / 0.1 is a little below 3, and 1.1 / 0.1 a little above 11.
@@ -57,4 +57,4 @@ Schedule read_schedule(const config::Value& root, std::optional<double> automati
   return schedule;
 }
 
-}  // namespace lissom::runner
+}  // namespace lissom
