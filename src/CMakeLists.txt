@@ -49,6 +49,8 @@ lissom_module(scene PUBLIC lissom_config lissom_geometry PRIVATE lissom_solvers_
 lissom_module(kinds/vortex PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_vortex)
 lissom_module(kinds/pbf PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pbf)
 lissom_module(kinds/fem PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_fem)
+lissom_module(kinds/rod PUBLIC lissom_job lissom_scene
+              PRIVATE lissom_solvers_coupled)
 lissom_module(runner SUBFOLDERS plan folder work pipeline export slurm
               PUBLIC lissom_job PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
 lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)
@@ -78,7 +80,7 @@ target_link_libraries(lissom_solvers_coupled PUBLIC lissom_reverse)
 # All of the program but its CUDA back end, which is chosen when it is linked.
 add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
 target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex lissom_kinds_pbf
-                      lissom_kinds_fem)
+                      lissom_kinds_fem lissom_kinds_rod)
 add_executable(lissom)
 target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)
 

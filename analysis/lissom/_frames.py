@@ -10,6 +10,7 @@ from ._case import Array, Case
 from ._files import RunError
 from ._fluid import FluidPicture, is_fluid
 from ._paint import AXIS_LABELS, SHADES, dot_size, draw_surface, group_colors, headed_figure
+from ._rod import RodPicture, is_rod
 from ._shapes import Shape, is_planar, shapes_of, surfaces
 from ._solid import SolidPicture, is_solid
 
@@ -18,12 +19,14 @@ PANEL_INCHES = 3.4
 
 def picture_of(
     case: Case, frames: list[int], views: list[str] | None, sets: list[str] | None
-) -> FluidPicture | SolidPicture | None:
+) -> FluidPicture | SolidPicture | RodPicture | None:
     """For the cases that have a picture of their own."""
     if is_fluid(case):
         return FluidPicture(case, frames, views, sets)
     if is_solid(case) and sets != ["nodes"]:
         return SolidPicture(case, frames, views, sets)
+    if is_rod(case):
+        return RodPicture(case, frames, views, sets)
     return None
 
 

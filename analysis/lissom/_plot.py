@@ -28,8 +28,10 @@ from ._paint import (
     group_colors,
     headed_figure,
 )
+from ._panels import is_static
+from ._rod import RodPicture, is_rod
 from ._shapes import Shape, is_planar, paths, shapes_of, side_axes, surfaces
-from ._solid import SolidPicture, is_solid, is_static
+from ._solid import SolidPicture, is_solid
 
 MOST_SNAPSHOTS = 7
 # More cells than this, over all snapshots, only blot each other out.
@@ -41,7 +43,7 @@ TELLING_SERIES = ["segments", "particles", "impulse", "wall_residual"]
 
 
 def draw(case: Case, title: str, sets: list[str] | None = None) -> Figure:
-    shapes = shapes_of(case, None if is_solid(case) else sets)
+    shapes = shapes_of(case, None if is_solid(case) or is_rod(case) else sets)
     panels = _series_panels(case)[:MOST_SERIES]
     if not (shapes or panels) or not len(case.time):
         cause = case.message or "its output has no positions and no series"
@@ -67,7 +69,10 @@ def draw(case: Case, title: str, sets: list[str] | None = None) -> Figure:
 
 
 def _draw_above_series(
-    case: Case, title: str, picture: FluidPicture | SolidPicture, panels: list[list[str]]
+    case: Case,
+    title: str,
+    picture: FluidPicture | SolidPicture | RodPicture,
+    panels: list[list[str]],
 ) -> Figure:
     heights = [picture.inches[1]] + [2.0] * bool(panels)
     width = max(picture.inches[0], 4 * len(panels))
@@ -87,6 +92,8 @@ def _series_panels(case: Case) -> list[list[str]]:
     if is_solid(case):
         probes = [name for name in names if name.startswith("displacement_")]
         telling = [*probes[:1], "elastic_energy", "kinetic_energy"]
+    if is_rod(case):
+        telling = ["max_tension", "elastic_energy", "kinetic_energy"]
     first = [name for name in telling if name in names]
     rest = [name for name in names if name not in first + planes[0] + planes[1]]
     return [panel for panel in planes if panel] + [[name] for name in first + rest]

@@ -1,0 +1,168 @@
+#include "kinds/rod/case.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "job/mode.hpp"
+#include "kinds/rod/handles.hpp"
+#include "kinds/rod/outline.hpp"
+#include "kinds/rod/output.hpp"
+#include "kinds/rod/places.hpp"
+#include "scene/values.hpp"
+#include "scene/vectors.hpp"
+#include "solvers/rod/measures.hpp"
+#include "solvers/strands/pairs.hpp"
+
+namespace lissom::kinds::rods {
+namespace {
+
+using config::Value;
+using Vector = Vec3<double>;
+
+/// On a card these steps are one launch.
+constexpr Index most_steps_together = 2000;
+constexpr Index most_vertex_steps_together = 2'000'000;
+constexpr Index curved_load_steps = 20;
+/// Of the sum of two radii.
+constexpr double slight_overlap = 0.1;
+
+void read_method(const Value& config, RodCase& into) {
+  const auto has = [&](std::string_view name) {
+    return config.has("solver") && config["solver"].has(name);
+  };
+  const auto refuse = [&](std::string_view name, std::string_view need) {
+    if (has(name)) config["solver"][name].fail(fmt::format("solver.{} needs {}", name, need));
+  };
+  if (is_static(config)) {
+    into.method = Method::equilibrium;
+    refuse("method", "mode dynamic");
+  } else {
+    refuse("load_steps", "mode static");
+    if (has("method") && config["solver"]["method"].is("implicit")) into.method = Method::implicit;
+  }
+  if (has("rounds")) into.model.rounds = static_cast<int>(config["solver"]["rounds"].integer());
+  if (into.method == Method::symplectic) return;
+  refuse("rounds", "mode dynamic and the explicit method");
+  if (config.has("gradient")) {
+    config["gradient"].fail("gradient needs mode dynamic and the explicit method");
+  }
+}
+
+void read_contact(const Value& contact, RodCase& into) {
+  const rod::Model& rods = into.model.rods;
+  into.model.strands = {.enabled = contact["between_rods"].flag(),
+                        .edges_apart = static_cast<int>(contact["edges_apart"].integer()),
+                        .easing_time = contact["easing_time"].real()};
+  const auto pair = strands::deepest_overlap(rods, into.model.strands, rods.start.positions);
+  if (!pair) return;
+  const rod::Edge& first = rods.edges[pair->first];
+  const rod::Edge& second = rods.edges[pair->second];
+  const double share = -pair->gap / (first.radius + second.radius);
+  if (share < slight_overlap) return;
+  into.overlaps_until = into.model.strands.easing_time;
+  into.outline.warnings.push_back(
+      fmt::format("{} starts {:.3g} m deep in {} at {}; rods that overlap are pushed apart, unless "
+                  "contact.between_rods is false",
+                  into.names[rod_of(rods, first.from)], -pair->gap,
+                  into.names[rod_of(rods, second.from)], scene::point_text(pair->place)));
+}
+
+Index load_steps_of(const Value& config, const std::vector<Drive>& drives) {
+  if (config.has("solver") && config["solver"].has("load_steps")) {
+    return config["solver"]["load_steps"].integer();
+  }
+  const auto is_one_leg = [](const Drive& drive) {
+    const auto& points = drive.path.waypoints;
+    return drive.path.is_straight() && (!points || points->size() == 2);
+  };
+  return std::ranges::all_of(drives, is_one_leg) ? 1 : curved_load_steps;
+}
+
+/// A rigid motion, but for the vertices that are held still.
+void set_in_motion(std::span<const scene::DrawnRod> drawn, RodCase& into) {
+  rod::Model& model = into.model.rods;
+  rod::State& start = model.start;
+  const std::vector<double> masses = rod::masses_of(model);
+  for (std::size_t number = 0; number < drawn.size(); ++number) {
+    if (!drawn[number].key.has("initial")) continue;
+    const Value initial = drawn[number].key["initial"];
+    if (into.is_static()) initial.fail(initial.path() + " needs mode dynamic");
+    const rod::Rod& rod = model.rods[number];
+    const Vector velocity = vector_or_zero(initial, "velocity");
+    const Vector spin = vector_or_zero(initial, "spin");
+    Vector moment;
+    double mass = 0;
+    for (int v = rod.first_vertex; v < rod.first_vertex + rod.vertices; ++v) {
+      moment += masses[v] * start.positions[v];
+      mass += masses[v];
+    }
+    for (int v = rod.first_vertex; v < rod.first_vertex + rod.vertices; ++v) {
+      start.velocities[v] = velocity + cross(spin, start.positions[v] - moment / mass);
+    }
+    for (int e = rod.first_edge; e < rod.first_edge + rod.edges(); ++e) {
+      start.edges[e].spin = dot(spin, start.edges[e].tangent);
+    }
+  }
+  for (std::size_t h = 0; h < model.handles.size(); ++h) {
+    const Drive& drive = into.drives[h];
+    if (drive.role != Drive::Role::load && drive.path.is_still()) {
+      start.velocities[model.handles[h].vertex] = {};
+    }
+  }
+}
+
+}  // namespace
+
+Index RodCase::next_stop(Index step) const {
+  const Index work = model.rods.vertices() + std::ssize(drives) * 10;
+  const Index together = std::clamp<Index>(most_vertex_steps_together / work / stride, 1,
+                                           most_steps_together / stride) *
+                         stride;
+  const Index since_frame = step % schedule.every;
+  const Index next = std::min(schedule.every, (since_frame / together + 1) * together);
+  return std::min(step - since_frame + next, schedule.steps);
+}
+
+std::vector<int> RodCase::drives_that(Drive::Role role) const {
+  std::vector<int> numbers;
+  for (int number = 0; number < std::ssize(drives); ++number) {
+    if (drives[number].role == role) numbers.push_back(number);
+  }
+  return numbers;
+}
+
+std::string RodCase::vertex_text(int vertex, const std::vector<Vector>& positions) const {
+  const int number = rod_of(model.rods, vertex);
+  return fmt::format("vertex {} of {}, at {}", vertex - model.rods.rods[number].first_vertex,
+                     names[number], scene::point_text(positions[vertex]));
+}
+
+std::unique_ptr<Case> read_rod_case(const Value& config, const CaseContext& context) {
+  auto result = std::make_unique<RodCase>();
+  RodCase& into = *result;
+  into.precision = context.precision;
+  read_method(config, into);
+  into.model.gravity = vector_or_zero(config, "gravity");
+  const std::vector<scene::DrawnRod> drawn = scene::read_rods(config["rods"]);
+  for (const scene::DrawnRod& one : drawn) {
+    rod::add_rod(into.model.rods, scene::discretize(one));
+    into.names.push_back(one.name);
+  }
+  read_contact(config["contact"], into);
+  const WalkSetting setting{
+      .context = context, .duration = longest_duration(config, into), .distance = {}};
+  read_handles(config, drawn, setting, into);
+  set_in_motion(drawn, into);
+  into.load_steps = load_steps_of(config, into.drives);
+  outline_steps(config, into);
+  if (config.has("gradient")) {
+    into.loss = read_loss(config["gradient"], into.model, into.schedule);
+    into.parameters = rod_parameters(drawn, into.model.rods);
+  }
+  outline_size(into);
+  outline_output(into);
+  return result;
+}
+
+}  // namespace lissom::kinds::rods

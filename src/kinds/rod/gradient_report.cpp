@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <cmath>
+
+#include "kinds/rod/columns.hpp"
+#include "kinds/rod/gradient.hpp"
+
+namespace lissom::kinds::rods {
+namespace {
+
+using Vector = Vec3<double>;
+
+void report_grippers(const RodCase& from, const Gradient& gradient, Report& report) {
+  const std::vector<int> grippers = from.drives_that(Drive::Role::gripper);
+  const Index count = std::ssize(grippers);
+  const Index frames = from.schedule.frames();
+  if (count == 0) return;
+  // An action shifts the path at all later frames.
+  std::vector<Vector> actions(frames * count);
+  std::vector<Index> owners;
+  std::vector<double> times;
+  std::vector<Vector> shifts;
+  std::vector<Vector> turns;
+  for (Index g = 0; g < count; ++g) {
+    const DriveGradient& by = gradient.drives[grippers[g]];
+    for (Index frame = frames - 2; frame >= 0; --frame) {
+      actions[frame * count + g] = actions[(frame + 1) * count + g] + by.frames[frame + 1];
+    }
+    for (std::size_t w = 1; w < by.shifts.size(); ++w) {
+      owners.push_back(g);
+      times.push_back((*from.drives[grippers[g]].path.waypoints)[w].time);
+      shifts.push_back(by.shifts[w]);
+      turns.push_back(by.turns[w]);
+    }
+  }
+  report.constant("gradient/action", "1/m",
+                  {store::Scalar::float64, {frames, count, 3}, actions.data()});
+  if (owners.empty()) return;
+  report.constant("gradient/waypoint_gripper", "1", view_of(owners));
+  report.constant("gradient/waypoint_time", "s", view_of(times));
+  report.constant("gradient/waypoint_position", "1/m", view_of(shifts));
+  report.constant("gradient/waypoint_rotation", "1/rad", view_of(turns));
+}
+
+}  // namespace
+
+void report_gradient(const RodCase& from, const Gradient& gradient, Report& report) {
+  report.metric("loss", gradient.loss);
+  for (const Parameter& parameter : from.parameters) {
+    report.metric("gradient." + parameter.path, parameter.derivative(gradient.materials));
+  }
+  const rod::State& start = gradient.start.rods;
+  report.constant("gradient/vertex_position", "1/m", view_of(start.positions));
+  report.constant("gradient/vertex_velocity", "s/m", view_of(start.velocities));
+  report.constant("gradient/edge_spin", "s/rad",
+                  view_of(column(start.edges, &rod::EdgeState::spin)));
+  report_grippers(from, gradient, report);
+  if (const std::vector<int> loads = from.drives_that(Drive::Role::load); !loads.empty()) {
+    report.constant("gradient/load_force", "1/N",
+                    view_of(column(loads, [&](int load) { return gradient.drives[load].force; })));
+    report.constant("gradient/load_torque", "1/(N m)",
+                    view_of(column(loads, [&](int load) { return gradient.drives[load].torque; })));
+  }
+  if (!std::ranges::all_of(start.positions, is_finite<double>)) {
+    report.warn(
+        "the gradient has overflowed, as it may in a chaotic motion; shorten the run, add "
+        "damping, or use double precision");
+  }
+}
+
+}  // namespace lissom::kinds::rods

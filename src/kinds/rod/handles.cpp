@@ -1,0 +1,196 @@
+#include "kinds/rod/handles.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "kinds/rod/motion.hpp"
+#include "kinds/rod/places.hpp"
+#include "scene/values.hpp"
+#include "scene/vectors.hpp"
+
+namespace lissom::kinds::rods {
+namespace {
+
+using config::Key;
+using config::Keys;
+using config::Value;
+
+Keys hold_keys(const std::string& usual) {
+  using namespace config;
+  return {choice("hold", {"clamped", "pinned"}, "A clamp holds the direction and the twist too.")
+              .or_default(usual),
+          vector3("direction", "1",
+                  "Of a clamp, pointing from root to tip. Otherwise that of the curve there.")
+              .optional(),
+          path_key()};
+}
+
+Key end_key(const std::string& name, const std::string& about) {
+  return config::map(name, about, hold_keys("clamped"))
+      .or_word("clamped")
+      .or_word("pinned")
+      .or_word("free")
+      .or_default("free");
+}
+
+Keys joined(Keys first, const Keys& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+class HandleReader {
+ public:
+  HandleReader(const WalkSetting& setting, RodCase& into)
+      : setting_(setting), into_(into), model_(into.model.rods) {}
+
+  void read_rod(const Value& key, int number) {
+    const rod::Rod& rod = model_.rods[number];
+    for (const char* name : {"root", "tip"}) {
+      const Value end = key[name];
+      if (end.is("free")) continue;
+      if (rod.closed) {
+        end.fail(fmt::format("{} is set, but {} is closed and has no ends; use holds", end.path(),
+                             into_.names[number]));
+      }
+      add_hold(end, rod.first_vertex + (*name == 'r' ? 0 : rod.vertices - 1), number);
+    }
+    const auto vertex_of = [&](const Value& item) {
+      return vertex_at(model_, number, item["at"].real());
+    };
+    for (const Value& hold : scene::items_of(key, "holds")) add_hold(hold, vertex_of(hold), number);
+    for (const Value& load : scene::items_of(key, "loads")) add_load(load, vertex_of(load));
+    for (const Value& mass : scene::items_of(key, "masses")) {
+      model_.point_masses[vertex_of(mass)] += mass["mass"].real();
+    }
+  }
+
+  void read_gripper(const Value& key) {
+    const int number = read_rod_number(key["rod"], model_);
+    add_hold(key, vertex_at(model_, number, key["at"].real()), number);
+    into_.drives.back().role = Drive::Role::gripper;
+    if (!key.has("release")) return;
+    require_dynamic(key, "release");
+    if (key["hold"].is("clamped")) {
+      key["release"].fail(key.path() + " is clamped and cannot let go; use hold: pinned");
+    }
+    into_.drives.back().end = key["release"].real();
+  }
+
+ private:
+  void require_dynamic(const Value& key, std::string_view name) const {
+    if (into_.is_static() && key.has(name))
+      key[name].fail(key[name].path() + " needs mode dynamic");
+  }
+
+  /// The curves of one file share a path, which is read once.
+  Path path_of(const Value& key, int vertex, int number) {
+    const Vec3<double> start = model_.start.positions[vertex];
+    if (const auto known = paths_.find(&key.node()); known != paths_.end()) {
+      return path_from(key, known->second, start);
+    }
+    const rod::Edge& edge = model_.edges[edge_at(model_.rods[number], vertex)];
+    const Path path = read_path(key, {start, edge.length / 2 + edge.radius},
+                                setting_.for_radius(edge.radius), into_.is_static());
+    return paths_[&key.node()] = path;
+  }
+
+  std::optional<Vec3<double>> direction_of(const Value& key, int vertex, int number) const {
+    if (!key.has("direction")) return std::nullopt;
+    const Vec3<double> direction = scene::read_direction(key["direction"]);
+    const Vec3<double> tangent = model_.start.edges[edge_at(model_.rods[number], vertex)].tangent;
+    if (dot(direction, tangent) < -1e-9) {
+      key["direction"].fail(fmt::format(
+          "{} points against {}, which runs along {} there; expected at most a right angle",
+          key["direction"].path(), into_.names[number], scene::point_text(tangent)));
+    }
+    return direction;
+  }
+
+  void add_hold(const Value& key, int vertex, int number) {
+    if (const auto [other, is_new] = held_.emplace(vertex, key.path()); !is_new) {
+      key.fail(fmt::format("{} and {} both hold {}; move one, or give the rod more elements",
+                           other->second, key.path(),
+                           into_.vertex_text(vertex, model_.start.positions)));
+    }
+    const bool clamped = (key.has("hold") ? key["hold"] : key).is("clamped");
+    Drive& drive = into_.drives.emplace_back();
+    drive.path = path_of(key, vertex, number);
+    if (!clamped && key.has("direction")) {
+      key["direction"].fail(key["direction"].path() + " needs hold: clamped");
+    }
+    if (!clamped && drive.path.turns && !key["motion"].has("pivot")) {
+      key["motion"].fail(key.path() + " is pinned, so turning it has no effect; use hold: clamped");
+    }
+    const int clamp =
+        clamped ? rod::add_clamp(model_, vertex, direction_of(key, vertex, number)) : -1;
+    model_.handles.push_back({.vertex = vertex, .clamp = clamp});
+  }
+
+  void add_load(const Value& key, int vertex) {
+    if (!key.has("force") && !key.has("torque")) {
+      key.fail(fmt::format("missing key; expected {0}.force or {0}.torque", key.path()));
+    }
+    Drive& load = into_.drives.emplace_back();
+    load.role = Drive::Role::load;
+    load.path.start = model_.start.positions[vertex];
+    load.force = vector_or_zero(key, "force");
+    load.torque = vector_or_zero(key, "torque");
+    for (const auto& [name, time] :
+         {std::pair{"start", &load.start}, {"ramp", &load.ramp}, {"end", &load.end}}) {
+      require_dynamic(key, name);
+      if (key.has(name)) *time = key[name].real();
+    }
+    if (load.end <= load.start) key["end"].refuse(fmt::format("a time after {:g} s", load.start));
+    model_.handles.push_back({.vertex = vertex, .takes_torque = key.has("torque")});
+  }
+
+  const WalkSetting& setting_;
+  RodCase& into_;
+  rod::Model& model_;
+  /// The key that holds each vertex.
+  std::map<int, std::string> held_;
+  std::map<const config::Node*, Path> paths_;
+};
+
+}  // namespace
+
+Keys handle_keys() {
+  using namespace config;
+  const Keys load{at_key().or_default("1"),
+                  vector3("force", "N", "Keeps its direction as the rod moves.").optional(),
+                  vector3("torque", "N m", "Keeps its direction too.").optional(),
+                  real("start", "s", "When it begins. Otherwise 0.").at_least(0).optional(),
+                  real("ramp", "s", "How long it grows, steadily from nothing. Otherwise 0.")
+                      .at_least(0)
+                      .optional(),
+                  real("end", "s", "When it stops. Otherwise never.").above(0).optional()};
+  return {end_key("root", "How the first end is held: clamped, pinned, free, or a map."),
+          end_key("tip", "How the last end is held, as for root."),
+          list_of(map("holds", "Supports anywhere along the rod.",
+                      joined({at_key()}, hold_keys("pinned"))))
+              .optional(),
+          list_of(map("loads", "Forces and torques on vertices.", load)).optional(),
+          list_of(map("masses", "Point masses, which touch nothing.",
+                      {at_key().or_default("1"), real("mass", "kg", "Its mass.").at_least(0)}))
+              .optional()};
+}
+
+Key grippers_key() {
+  using namespace config;
+  Keys keys = joined({rod_number_key().or_default("0"), at_key()}, hold_keys("pinned"));
+  keys.push_back(real("release", "s", "When a pinned one lets go.").above(0).optional());
+  return list_of(map("grippers", "Holds whose moves are stored as the series action.", keys))
+      .optional();
+}
+
+void read_handles(const Value& config, std::span<const scene::DrawnRod> drawn,
+                  const WalkSetting& setting, RodCase& into) {
+  HandleReader reader(setting, into);
+  for (int number = 0; number < std::ssize(drawn); ++number) {
+    reader.read_rod(drawn[number].key, number);
+  }
+  for (const Value& gripper : scene::items_of(config, "grippers")) reader.read_gripper(gripper);
+}
+
+}  // namespace lissom::kinds::rods

@@ -1,0 +1,26 @@
+#pragma once
+
+// What holds, drives and loads the rods.
+
+#include <span>
+
+#include "config/key.hpp"
+#include "kinds/rod/output.hpp"
+#include "kinds/rod/walk.hpp"
+#include "scene/rods.hpp"
+
+namespace lissom::kinds::rods {
+
+/// Those that each item of `rods` has.
+config::Keys handle_keys();
+config::Key grippers_key();
+
+/// Adds the handles with their drives and the point masses. All rods must be in the model.
+void read_handles(const config::Value& config, std::span<const scene::DrawnRod> drawn,
+                  const WalkSetting& setting, RodCase& into);
+
+void report_handle_constants(const RodCase& from, Report& report);
+/// The grippers' places and actions, and the reactions.
+void report_handle_frame(const Moment& now, Report& report);
+
+}  // namespace lissom::kinds::rods

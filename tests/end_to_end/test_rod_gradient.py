@@ -1,0 +1,135 @@
+"""What `gradient` writes, against central differences of whole runs."""
+
+import copy
+import json
+
+import numpy as np
+import pytest
+from programs import lissom, results, write
+from rods import run
+
+SCENE = {
+    "kind": "rod",
+    "time": {"dt": 0.0005, "duration": 0.11},
+    "output": {"interval": 0.02},
+    "gravity": [0, 0, -9.81],
+    "rods": [
+        {
+            "curve": {"from": [0, 0, 0], "to": [0.3, 0, 0]},
+            "elements": 6,
+            "radius": 0.01,
+            "material": {
+                "youngs_modulus": [1e6, 2e6],
+                "poisson_ratio": 0.3,
+                "density": 1000,
+                "damping": 2,
+                "twist_damping": 1,
+                "yield_curvature": 0.5,
+                "creep_rate": 20,
+            },
+            "rest_shape": {"curvature_1": 2},
+            "initial": {"velocity": [0.1, 0.2, 0.3]},
+            "loads": [{"force": [0, 0.2, 0], "torque": [0.01, 0, 0], "start": 0.01, "ramp": 0.05}],
+        }
+    ],
+    "grippers": [
+        {
+            "at": 0,
+            "hold": "clamped",
+            "motion": {
+                "waypoints": [[0.04, 0, 0.01, 0, 0.2, 0, 0], [0.1, 0.01, 0, 0.02, 0, 0.3, 0]]
+            },
+        }
+    ],
+    "gradient": {
+        "targets": [
+            {"point": [0.2, 0.1, 0]},
+            {"at": 0.5, "point": [0, 0, 0], "frames": "all", "weight": 0.5},
+            {"file": "tracks.csv", "weight": 2},
+        ]
+    },
+}
+TRACKS = "t,at,x,y,z\n0.03,0.3,0.1,0,0\n0.03,1,0.3,0,0\n0.09,0.3,0.1,0.06,0\n0.09,1,0.3,0,0.06\n"
+
+
+def value_at(scene, path):
+    for name in path.split("."):
+        scene = scene[int(name) if name.isdigit() else name]
+    return scene
+
+
+def differences(scene, paths, step=1e-6):
+    """The derivative of the loss by each number, from one sweep."""
+    sizes = [step * max(abs(value_at(scene, path)), 0.1) for path in paths]
+    cases = [
+        {path: value_at(scene, path) + sign * size}
+        for path, size in zip(paths, sizes, strict=True)
+        for sign in (1, -1)
+    ]
+    swept = write("swept.yaml", json.dumps(scene | {"sweep": {"cases": cases}}))
+    lissom("run", swept, "-o", "swept", "--threads", 1, "--overwrite")
+    losses = np.array([float(row["loss"]) for row in results("swept")])
+    return (losses[::2] - losses[1::2]) / (2 * np.array(sizes))
+
+
+def check(scene, claimed, rtol=1e-5):
+    assert np.abs(list(claimed.values())).min() > 0
+    found = differences(scene, list(claimed))
+    for (path, value), difference in zip(claimed.items(), found, strict=True):
+        # The loss is good to about 1e-14, and the step is 1e-6 of the number.
+        noise = 1e-8 / max(abs(value_at(scene, path)), 0.1)
+        assert value == pytest.approx(difference, rel=rtol, abs=noise), path
+
+
+def by_keys(rod):
+    return {name[9:]: value for name, value in rod.items() if name.startswith("gradient.")}
+
+
+def run_scene(scene):
+    write("tracks.csv", TRACKS)
+    return run(config=write("scene.yaml", json.dumps(scene)))
+
+
+def test_the_loss_is_that_of_the_stored_frames():
+    rod = run_scene(SCENE)
+    x, t = rod["vertices/position"], rod["time"]
+    loss = np.sum((x[-1, 6] - [0.2, 0.1, 0]) ** 2) + 0.5 * np.sum(x[:, 3] ** 2) / len(t)
+    for frame in (2, 3, 4):
+        gone = t[frame] - 0.03
+        loss += 2 / 3 * np.sum((x[frame, [2, 6]] - [[0.1, gone, 0], [0.3, 0, gone]]) ** 2)
+    assert rod["loss"] == pytest.approx(loss, rel=1e-13)
+
+
+def test_the_derivatives_by_materials_controls_and_the_start():
+    rod = run_scene(SCENE)
+    claimed = by_keys(rod)
+    assert claimed.pop("rods.0.material.friction") == 0
+    assert len(claimed) == 8
+    for axis in range(3):
+        claimed[f"rods.0.initial.velocity.{axis}"] = rod["gradient/vertex_velocity"][:, axis].sum()
+        for name in ("force", "torque"):
+            claimed[f"rods.0.loads.0.{name}.{axis}"] = rod[f"gradient/load_{name}"][0, axis]
+        for row in range(2):
+            key = f"grippers.0.motion.waypoints.{row}"
+            claimed[f"{key}.{1 + axis}"] = rod["gradient/waypoint_position"][row, axis]
+            claimed[f"{key}.{4 + axis}"] = rod["gradient/waypoint_rotation"][row, axis]
+    check(SCENE, claimed)
+
+
+def test_the_derivatives_by_sections_by_the_place_and_by_actions():
+    scene = copy.deepcopy(SCENE)
+    item = scene["rods"][0]
+    item |= {"inextensible": True, "material": {"shear_modulus": 3e5}}
+    item["section"] = {"bending_stiffness": 0.01, "mass_per_length": 0.3}
+    item["curve"]["translate"] = [0, 0, 0]
+    scene["grippers"] = [{"at": 0, "motion": {"velocity": [0.1, 0, 0.2]}}]
+    rod = run_scene(scene)
+    names = ["material.shear_modulus", "section.bending_stiffness", "section.mass_per_length"]
+    claimed = {f"rods.0.{name}": rod[f"gradient.rods.0.{name}"] for name in names}
+    by_action = rod["gradient/action"][:-1, 0]
+    for axis in range(3):
+        claimed[f"grippers.0.motion.velocity.{axis}"] = np.diff(rod["time"]) @ by_action[:, axis]
+    check(scene, claimed)
+    scene["grippers"] = []
+    by_position = run_scene(scene)["gradient/vertex_position"].sum(axis=0)
+    check(scene, {f"rods.0.curve.translate.{axis}": by_position[axis] for axis in range(3)})

@@ -1,0 +1,78 @@
+"""Rods in ParaView's reader, the exports and the Python package."""
+
+import subprocess
+import sys
+
+import numpy as np
+from matplotlib.image import imread
+from numpy.testing import assert_array_equal
+from programs import EXAMPLES, ROOT, environment, lissom, results, trajectory
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkIOHDF import vtkHDFReader
+
+from lissom import FrameWindows
+
+ROPE = ["run", EXAMPLES / "rope_gradient.yaml", "time.duration=0.1", "-o", "out"]
+
+
+def grid_at(time):
+    reader = vtkHDFReader()
+    reader.SetFileName("out/trajectory.vtkhdf")
+    reader.UpdateInformation()
+    reader.UpdateTimeStep(time)
+    return reader.GetOutput()
+
+
+def test_vtk_reads_lines_with_their_tension():
+    lissom(*ROPE)
+    with trajectory("out") as file:
+        grid = grid_at(file["time"][3])
+        assert [grid.GetCellType(c) for c in range(grid.GetNumberOfCells())] == [1] + [3] * 25
+        points = vtk_to_numpy(grid.GetPoints().GetData())
+        ids = vtk_to_numpy(grid.GetCells().GetConnectivityArray())
+        ends = file["fields/vertices/position"][3][file["constants/edges/connectivity"]]
+        assert_array_equal(points[ids[1:]].reshape(25, 2, 3), ends)
+        tension = vtk_to_numpy(grid.GetCellData().GetArray("tension"))
+        assert_array_equal(tension[1:], file["fields/edges/tension"][3])
+
+
+def test_the_exports_have_vertices_edges_and_actions():
+    lissom(*ROPE)
+    lissom("export", "out", "--format", "csv", "-o", "tables")
+    lissom("export", "out", "--format", "ply", "-o", "frames")
+    with trajectory("out") as file:
+        tension = [float(row["tension"]) for row in results("tables", "edges.csv")]
+        assert_array_equal(tension, file["fields/edges/tension"][()].ravel())
+        action = [float(row["action_x"]) for row in results("tables", "series.csv")]
+        assert_array_equal(action, file["series/action"][:, 0, 0])
+    assert b"element edge 25\n" in np.fromfile("frames/frame-000005.ply", "u1").tobytes()
+
+
+def test_windows_pair_actions_with_frames():
+    lissom(*ROPE)
+    window = FrameWindows(
+        "out", split=None, fields=["grippers/position", "series/action"], length=3
+    )[1]
+    assert_array_equal(np.diff(window["grippers/position"], axis=0), window["series/action"][:2])
+
+
+def test_a_picture_shows_the_tension():
+    lissom(*ROPE)
+    command = [
+        sys.executable,
+        "-m",
+        "lissom",
+        "plot",
+        "out",
+        "-o",
+        "rope.png",
+        "--frames",
+        "1",
+        "0",
+    ]
+    subprocess.run(command, check=True, env=environment({"PYTHONPATH": ROOT / "analysis"}))
+    picture = imread("rope.png")
+    # Taut is red or yellow, and the rope starts slack. The colour bar is in the right sixth.
+    taut = (picture[..., 0] > picture[..., 2] + 0.2).sum(axis=0)
+    assert taut[: len(taut) // 2].sum() > 500
+    assert taut[len(taut) // 2 : 5 * len(taut) // 6].sum() == 0
