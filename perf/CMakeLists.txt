@@ -5,5 +5,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/perf)
 add_executable(bench_vortex vortex_sum.cpp)
 target_link_libraries(bench_vortex PRIVATE lissom_solvers_vortex lissom_cuda benchmark::benchmark)
 
+add_executable(bench_rod_contact rod_contact.cpp)
+target_link_libraries(bench_rod_contact PRIVATE lissom_solvers_coupled lissom_cuda benchmark::benchmark)
+
 add_executable(bench_fem fem_steps.cpp)
 target_link_libraries(bench_fem PRIVATE lissom_solvers_fem lissom_cuda benchmark::benchmark)

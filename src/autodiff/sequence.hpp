@@ -18,9 +18,8 @@ struct Sequence {
 
 /// For at most `capacity` items, which touch records numbered from 0 to `records` - 1.
 inline Sequence lay_out_sequence(Plan& plan, long capacity, long records) {
-  return {{plan.table(capacity), plan.table(capacity + 2)},
-          plan.table(capacity),
-          plan.table(records)};
+  return {
+      {plan.table(capacity), plan.table(capacity + 2)}, plan.table(capacity), plan.table(records)};
 }
 
 /// How many items were last scheduled.

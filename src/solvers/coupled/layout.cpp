@@ -13,6 +13,8 @@ Layout lay_out(std::span<const Model* const> models, int width, autodiff::Plan& 
   layout.clock = plan.array<Clock>(1);
   layout.controls = plan.array<rod::ControlOf>(model.controls());
   layout.rods = rod::lay_out(rods, width, plan);
+  layout.strands = strands::lay_out(model.rods, model.strands, plan);
+  if (layout.strands.is_enabled()) layout.rounds = model.rounds;
   layout.rigid = rigid::lay_out(model.rigid, model.rods, plan);
   if (!model.rigid.is_empty()) layout.rounds = model.rounds;
   return layout;
@@ -21,12 +23,14 @@ Layout lay_out(std::span<const Model* const> models, int width, autodiff::Plan& 
 void fill(const Layout& layout, const Model& model, double dt, autodiff::Image& image) {
   image.at(layout.clock, 0) = {dt, 1 / dt, model.gravity};
   rod::fill(layout.rods, model.rods, image);
+  strands::fill(layout.strands, model.rods, model.strands, image);
   rigid::fill(layout.rigid, model.rigid, image);
 }
 
 void pair_state(const Layout& layout, autodiff::Image& image, State& state,
                 autodiff::Pairing& pair) {
   rod::pair_state(layout.rods, image, state.rods, pair);
+  strands::pair_state(layout.strands, image, state.strands, pair);
   rigid::pair_state(layout.rigid, image, state.rigid, pair);
 }
 

@@ -5,6 +5,7 @@
 #include "solvers/coupled/model.hpp"
 #include "solvers/rigid/layout.hpp"
 #include "solvers/rod/layout.hpp"
+#include "solvers/strands/layout.hpp"
 
 namespace lissom::coupled {
 
@@ -20,6 +21,7 @@ struct Layout {
   /// Those of the present interval.
   Array<rod::ControlOf> controls;
   rod::Layout rods;
+  strands::Layout strands;
   rigid::Layout rigid;
   /// None if nothing can touch.
   int rounds = 0;

@@ -8,6 +8,7 @@
 #include "solvers/rod/lengths.hpp"
 #include "solvers/rod/motion.hpp"
 #include "solvers/rod/preparation.hpp"
+#include "solvers/strands/contacts.hpp"
 
 namespace lissom::coupled {
 
@@ -28,10 +29,12 @@ HOST_DEVICE void step(Pass& pass, const Layout& at, int steps_left) {
   pass.in_order([&] { rod::accelerate(pass, at.rods, at.controls, clock, inverse_time_left); },
                 [&] { rigid::accelerate(pass, at.rigid, at.controls, clock, inverse_time_left); },
                 [&] { rod::hold_lengths(pass, at.rods, clock); },
+                [&] { strands::find_contacts(pass, at.rods, at.strands, clock); },
                 [&] { rigid::open_contacts(pass, at.rigid, at.rods, clock); },
                 [&] {
                   pass.repeat(at.rounds, [&](int /*round*/) {
                     pass.in_order([&] { rod::tighten_lengths(pass, at.rods, clock); },
+                                  [&] { strands::resolve_contacts(pass, at.rods, at.strands); },
                                   [&] { rigid::press_contacts(pass, at.rigid, at.rods); });
                   });
                 },

@@ -59,11 +59,4 @@ inline bool is_skipped(const std::vector<Place>& places,
          (second < places[first].rod_end && spare_arc(capsules[first], capsules[second]) < 0);
 }
 
-/// The Coulomb coefficient between two materials: their geometric mean.
-template <class T>
-HOST_DEVICE inline T friction_between(const T& first, const T& second) {
-  T product = first * second;
-  return if_less(T(0), product, sqrt(if_less(T(0), product, product, T(1))), T(0));
-}
-
 }  // namespace lissom::strands

@@ -39,8 +39,8 @@ HOST_DEVICE inline Closest<T> closest_points(const Vec3<T>& a0, const Vec3<T>& a
   Vec3<T> across = cross(a, b);
   T determinant = dot(across, across);
   T least = T(0.01) * min_of(aa * bb, thickness * thickness * max_of(aa, bb));
-  T guess = middle + (dot(cross(offset, b), across) - determinant * middle) /
-                         max_of(determinant, least);
+  T guess =
+      middle + (dot(cross(offset, b), across) - determinant * middle) / max_of(determinant, least);
 
   T on_second = within(fms(within(guess), ab, dot(offset, b)) / bb);
   T on_first = within(fma(on_second, ab, offset_a) * inverse_aa);

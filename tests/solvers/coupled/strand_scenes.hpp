@@ -1,0 +1,35 @@
+#pragma once
+
+#include "solvers/coupled/scenes.hpp"
+#include "solvers/strands/pairs.hpp"
+
+namespace lissom::coupled::test {
+
+inline Model with_contact() {
+  Model model;
+  model.strands.enabled = true;
+  return model;
+}
+
+inline Section rough(Section section, double friction, double kinetic_friction) {
+  section.friction = friction;
+  section.kinetic_friction = kinetic_friction;
+  return section;
+}
+
+/// Adds a rod that moves as a whole.
+inline void launch(Model& model, rod::RodShape shape, const Vector& velocity,
+                   bool inextensible = false) {
+  shape.inextensible = inextensible;
+  const int first = model.rods.vertices();
+  rod::add_rod(model.rods, shape);
+  for (int v = first; v < model.rods.vertices(); ++v) model.rods.start.velocities[v] = velocity;
+}
+
+/// [m]
+inline double overlap_in(const Model& model, const State& state) {
+  const auto deepest = strands::deepest_overlap(model.rods, model.strands, state.rods.positions);
+  return deepest ? -deepest->gap : 0;
+}
+
+}  // namespace lissom::coupled::test
