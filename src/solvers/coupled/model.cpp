@@ -48,7 +48,8 @@ int largest_batch(const Model& model) {
 
 double memory_needed(const Model& model, Precision precision) {
   // Laying it out holds two more copies, one of them in double.
-  return items_of(model) * (precision == Precision::float32 ? 20 : 32);
+  return rigid::grid_bytes(model.rigid) +
+         items_of(model) * (precision == Precision::float32 ? 20 : 32);
 }
 
 }  // namespace lissom::coupled

@@ -38,6 +38,7 @@ HOST_DEVICE void step(Pass& pass, const Layout& at, int steps_left) {
                                   [&] { rigid::press_contacts(pass, at.rigid, at.rods); });
                   });
                 },
+                [&] { rigid::close_contacts(pass, at.rigid, at.rods, clock); },
                 [&] { rigid::move(pass, at.rigid, clock); },
                 [&] { rod::move(pass, at.rods, at.controls, clock); });
 }

@@ -1,10 +1,11 @@
 #pragma once
 
-// The contacts of a step: open_contacts() once, and press_contacts() in each round.
+// The contacts of a step: open_contacts(), press_contacts() in each round, and close_contacts().
 
 #include "solvers/rigid/floor.hpp"
 #include "solvers/rigid/impulses.hpp"
 #include "solvers/rigid/search.hpp"
+#include "solvers/rigid/supports.hpp"
 
 namespace lissom::rigid {
 
@@ -81,6 +82,15 @@ struct Listed {
   HOST_DEVICE BodyRecord<T>& owner(int c) const { return pass.at(at.bodies, row(c).owner); }
   HOST_DEVICE Solid<T>& own_solid(int c) const { return pass.at(at.solids, row(c).owner); }
   HOST_DEVICE SiteOf<T>& site(int c) const { return pass.at(at.sites, row(c).item); }
+  HOST_DEVICE SupportOf<T>& support(int c) const { return pass.at(at.supports, row(c).item); }
+  HOST_DEVICE Given<T> body_number(int c) const { return {T(row(c).body)}; }
+
+  /// Runs an operation for the contacts from `first` up to `end`, one after another.
+  template <class Operation, class Bind>
+  HOST_DEVICE void in_turn(Operation operation, int first, int end, const Bind& bind) const {
+    pass.run(operation, autodiff::InTurn{end - first},
+             [=](int k, auto apply) { bind(first + k, apply); });
+  }
 
   /// Runs an operation that writes only probes or contacts, for those from `first` up to `end`.
   template <class Operation, class Bind>
@@ -157,6 +167,11 @@ HOST_DEVICE void open_listed(const Listed<Pass>& list, const Clock<T>& clock) {
         list.each(OpenBodies{}, counts.of_rods, counts.contacts, [&](int c, auto apply) {
           apply(list.contact(c), list.probe(c), list.owner(c), list.body(c), list.solid(c), clock);
         });
+      },
+      [&] {
+        list.in_turn(RecallSupport{}, counts.of_rods, counts.contacts, [&](int c, auto apply) {
+          apply(list.contact(c), list.support(c), list.body_number(c), list.owner(c), list.body(c));
+        });
       });
 }
 
@@ -185,18 +200,15 @@ HOST_DEVICE void press_contacts(Pass& pass, const Layout& at, const rod::Layout&
     const Counts counts = list.counts();
     pass.in_order(
         [&] {
-          pass.run(PressRodOnBody{}, autodiff::InTurn{counts.of_rods - counts.with_obstacles},
-                   [&](int k, auto apply) {
-                     const int c = counts.with_obstacles + k;
-                     apply(list.contact(c), list.from(c), list.to(c), list.body(c));
-                   });
+          list.in_turn(PressRodOnBody{}, counts.with_obstacles, counts.of_rods,
+                       [&](int c, auto apply) {
+                         apply(list.contact(c), list.from(c), list.to(c), list.body(c));
+                       });
         },
         [&] {
-          pass.run(PressBodies{}, autodiff::InTurn{counts.contacts - counts.of_rods},
-                   [&](int k, auto apply) {
-                     const int c = counts.of_rods + k;
-                     apply(list.contact(c), list.owner(c), list.body(c));
-                   });
+          list.in_turn(PressBodies{}, counts.of_rods, counts.contacts, [&](int c, auto apply) {
+            apply(list.contact(c), list.owner(c), list.body(c));
+          });
         },
         [&] {
           pass.run(PressObstacle{}, at.sequence.waves,
@@ -208,6 +220,17 @@ HOST_DEVICE void press_contacts(Pass& pass, const Layout& at, const rod::Layout&
         if (at.floor > 0) with_bodies();
       },
       [&] { press_floor(pass, at, rods); });
+}
+
+template <class Pass, class T = typename Pass::T>
+HOST_DEVICE void close_contacts(Pass& pass, const Layout& at, const rod::Layout& rods,
+                                const Clock<T>& clock) {
+  if (at.supports.count == 0) return;
+  const Listed<Pass> list{pass, at, rods};
+  list.in_turn(KeepSupport{}, list.counts().of_rods, list.counts().contacts,
+               [&](int c, auto apply) {
+                 apply(list.support(c), list.contact(c), list.body_number(c), clock);
+               });
 }
 
 }  // namespace lissom::rigid

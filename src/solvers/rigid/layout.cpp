@@ -130,6 +130,7 @@ Layout lay_out(const Model& model, const rod::Model& rods, autodiff::Plan& plan)
   layout.solids = plan.array<Solid>(records);
   layout.rows = plan.table(rows);
   layout.sites = plan.array<SiteOf>(rows.back().first_site);
+  layout.supports = plan.array<SupportOf>(layout.sites.count);
   layout.site_bundles = plan.array<SiteOf>(rows.back().first_bundle);
   layout.skins =
       plan.array<Skin>(rods.vertices() + (layout.floor > 0 ? std::ssize(rods.edges) : 0));
@@ -145,6 +146,10 @@ std::vector<float> samples_of(const Model& model) {
     if (body.grid) all.insert(all.end(), body.grid->samples.begin(), body.grid->samples.end());
   }
   return all;
+}
+
+double grid_bytes(const Model& model) {
+  return 3.0 * sizeof(float) * rows_of(model).back().grid.first;
 }
 
 Solid<double> solid_of(const Body& body) {
@@ -216,6 +221,9 @@ void pair_state(const Layout& layout, autodiff::Image& image, State& state,
     pair(record.axes.z, pose.rotation.z);
     pair(record.velocity, pose.velocity);
     pair(record.spin, pose.spin);
+  }
+  for (int k = 0; k < layout.supports.count; ++k) {
+    pair(image.at(layout.supports, k), state.supports.at(k));
   }
 }
 

@@ -76,6 +76,7 @@ struct Layout {
   Table<BodyRow> rows;
   Array<SiteOf> sites;
   Array<SiteOf> site_bundles;
+  Array<SupportOf> supports;
 
   /// By vertex, and then by edge if there are bodies.
   Array<Skin> skins;
@@ -117,6 +118,8 @@ Layout lay_out(const Model& model, const rod::Model& rods, autodiff::Plan& plan)
 
 /// The grids of all meshes, as GridRow places them. A whole batch shares them.
 std::vector<float> samples_of(const Model& model);
+/// With the copies that the model and the upload hold.
+double grid_bytes(const Model& model);
 
 Solid<double> solid_of(const Body& body);
 

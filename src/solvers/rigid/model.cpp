@@ -77,7 +77,12 @@ void shape_mesh(Body& body, TriangleMesh mesh, int cells, double reach, bool has
   }
   double band = 1.0 / 16;
   while (band * scale < 1.5 * reach) band *= 2;
-  body.grid = grid_of(mesh, std::max(1.0, (1 + 2 * band) / 2) / cells, band);
+  double cell = std::max(1.0, 0.5 + band) / cells;
+  while (cell * scale > body.thickness &&
+         geometry::field_samples(mesh, 3, cell / 2, band) < 0x1p23) {
+    cell /= 2;
+  }
+  body.grid = grid_of(mesh, cell, band);
   body.field = body.grid->field;
   body.field.origin = scale * body.field.origin + body.bounds.center();
   body.field.spacing *= scale;
@@ -142,6 +147,7 @@ Model make_model(const std::optional<Floor>& floor, std::span<const BodyShape> b
       body.field.origin = body.field.origin - pose.position;
       if (has_sites) add_primitive_sites(body, narrowest);
     }
+    model.start.supports.resize(model.start.supports.size() + body.sites.size());
   }
   return model;
 }

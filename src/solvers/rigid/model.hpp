@@ -47,7 +47,7 @@ struct BodyShape {
   /// Of a free body at the start: [m/s] and [rad/s].
   Vec3<double> velocity;
   Vec3<double> spin;
-  /// How many cells of a mesh's distance field span its longest side.
+  /// How many cells of a mesh's distance field span its longest side. A thin mesh gets more.
   int cells = 64;
 };
 
@@ -111,9 +111,20 @@ struct Body {
   geometry::Distance<double> distance(const Vec3<double>& point) const;
 };
 
+/// What a site last bore: the first guess of the next step.
+template <class T>
+struct SupportOf {
+  /// Divided by the mass that the contact feels [m/s].
+  Vec3<T> impulse;
+  /// The number of the other body. The floor comes after the last.
+  T body{};
+};
+
 struct State {
   /// The rotation is that since the start.
   std::vector<geometry::Pose<double>> bodies;
+  /// By site, for one body after another. A checkpoint needs them.
+  std::vector<SupportOf<double>> supports{};
 };
 
 struct Materials {

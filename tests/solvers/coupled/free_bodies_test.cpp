@@ -77,7 +77,8 @@ TEST(FreeBodies, ASymmetricTopPrecessesAtEulersRate) {
     const Pose pose = Lone(model, 1.0 / steps).advance({}, steps).rigid.bodies[0];
     return norm(pose.rotation.z - geometry::rotation_by(rate).z);
   };
-  EXPECT_LT(error(2000), 1e-5);
+  // The midpoint rule errs by about a^3 / 12 in a step that turns by a.
+  EXPECT_LT(error(2000), 2000 * std::pow(norm(rate) / 2000, 3) / 12);
   EXPECT_NEAR(std::log2(error(1000) / error(2000)), 2, 0.1);
 }
 
@@ -165,8 +166,8 @@ TEST(FreeBodies, StacksStandWithoutCreeping) {
     Lone lone(model, 2e-4);
     const Pose settled = lone.advance({}, 1500).rigid.bodies.back();
     const Pose later = lone.advance({}, 1500).rigid.bodies.back();
-    EXPECT_LT(distance(settled, model.rigid.start.bodies.back(), 0.04), 2e-4);
-    EXPECT_LT(distance(later, settled, 0.04), 1e-6);
+    EXPECT_LT(distance(settled, model.rigid.start.bodies.back(), 0.04), 1e-6);
+    EXPECT_LT(distance(later, settled, 0.04), 1e-12);
   }
 }
 

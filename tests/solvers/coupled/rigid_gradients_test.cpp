@@ -64,19 +64,30 @@ TEST(RigidGradients, HaveTheSameBitsAnywhere) {
   expect_same_bits(episodes, Precision::float64);
 }
 
-/// The sum of all velocities and spins, each along (1, 2, 3), if `weights` is not set. Otherwise
-/// that becomes the derivative by the state.
-double loss_of(const State& state, State* weights = nullptr) {
-  const Vector along{1, 2, 3};
+TEST(RigidGradients, ADivergedCaseIsNamedAndLeavesItsNeighbourAlone) {
+  const Episode sound = crowded(true);
+  Model broken = sound.model;
+  broken.rigid.start.bodies[4].velocity.x = std::nan("");
+  broken.rods.start.velocities[5].y = 1e30;
+  Counters counters;
+  const auto both =
+      make_simulation(std::vector<const Model*>{&broken, &sound.model},
+                      std::vector{sound.dt, sound.dt}, Precision::float32, {}, counters);
+  both->advance(std::vector<Steps>(2, {1, sound.controls[0]}), 20);
+  EXPECT_NE(both->failure(0).value_or("").find("body"), std::string::npos);
+  const State alone =
+      Lone(sound.model, sound.dt, Precision::float32).advance(sound.controls[0], 20);
+  EXPECT_EQ(both->state(1).rods.positions, alone.rods.positions);
+  EXPECT_EQ(both->state(1).rigid.bodies[4].spin, alone.rigid.bodies[4].spin);
+}
+
+/// The loss sums all velocities along this, and the bodies' spins at an arm of 1 cm.
+constexpr Vector along{1, 2, 3};
+
+double loss_of(const State& state) {
   double loss = 0;
   for (const Vector& velocity : state.rods.velocities) loss += dot(along, velocity);
   for (const auto& pose : state.rigid.bodies) loss += dot(along, pose.velocity + 0.01 * pose.spin);
-  if (weights == nullptr) return loss;
-  weights->rods.velocities.assign(state.rods.velocities.size(), along);
-  for (auto& pose : weights->rigid.bodies) {
-    pose.velocity = along;
-    pose.spin = 0.01 * along;
-  }
   return loss;
 }
 
@@ -84,39 +95,41 @@ TEST(RigidGradients, AgreeWithFiniteDifferences) {
   const Episode episode = crowded(false);
   Lone lone(episode.model, episode.dt);
   lone->record(40);
-  const State last = lone.advance(episode.controls[1], 40);
+  lone.advance(episode.controls[1], 40);
   State weights = lone->adjoint(0);
-  loss_of(last, &weights);
+  weights.rods.velocities.assign(weights.rods.velocities.size(), along);
+  for (auto& pose : weights.rigid.bodies) {
+    pose.velocity = along;
+    pose.spin = 0.01 * along;
+  }
   lone->add_adjoint(0, weights);
   const Control by_control = lone->retreat()[0][1];
   const rigid::State by_state = lone->adjoint(0).rigid;
   const rigid::Materials by_material = lone->finish()[0].rigid;
 
-  const auto expect = [&](double slope, double step, const auto& number_in) {
-    const auto loss_with = [&](double change) {
-      Episode changed = episode;
-      number_in(changed.model.rigid, changed.controls[1][1]) += change;
-      return loss_of(Lone(changed.model, changed.dt).advance(changed.controls[1], 40));
+  Model model = episode.model;
+  std::vector<Control> controls = episode.controls[1];
+  const auto expect = [&](double slope, double& number, double step) {
+    const double middle = number;
+    const auto loss_at = [&](double value) {
+      number = value;
+      return loss_of(Lone(model, episode.dt).advance(controls, 40));
     };
-    const double expected = (loss_with(step) - loss_with(-step)) / (2 * step);
+    const double expected = (loss_at(middle + step) - loss_at(middle - step)) / (2 * step);
+    number = middle;
     EXPECT_GT(std::abs(expected), 1e-3);
     EXPECT_NEAR(slope, expected, 1e-5 * std::abs(expected));
   };
-  // NOLINTNEXTLINE(cppcoreguidelines-macro-usage)
-#define NUMBER(place)                                                                      \
-  [](rigid::Model& model [[maybe_unused]], Control& control [[maybe_unused]]) -> double& { \
-    return place;                                                                          \
-  }
-  expect(by_state.bodies[0].position.y, 1e-9, NUMBER(model.start.bodies[0].position.y));
-  expect(by_state.bodies[1].position.x, 1e-9, NUMBER(model.start.bodies[1].position.x));
-  expect(by_state.bodies[4].velocity.y, 1e-7, NUMBER(model.start.bodies[4].velocity.y));
-  expect(by_state.bodies[5].spin.x, 1e-5, NUMBER(model.start.bodies[5].spin.x));
-  expect(by_material.bodies[3].mass, 1e-9, NUMBER(model.bodies[3].material.mass));
-  expect(by_material.bodies[4].kinetic_friction, 1e-6,
-         NUMBER(model.bodies[4].material.kinetic_friction));
-  expect(by_control.position.y, 1e-9, NUMBER(control.position.y));
-  expect(by_control.spin.z, 1e-5, NUMBER(control.spin.z));
-#undef NUMBER
+  auto& poses = model.rigid.start.bodies;
+  auto& bodies = model.rigid.bodies;
+  expect(by_state.bodies[0].position.y, poses[0].position.y, 1e-9);
+  expect(by_state.bodies[1].position.x, poses[1].position.x, 1e-9);
+  expect(by_state.bodies[4].velocity.y, poses[4].velocity.y, 1e-7);
+  expect(by_state.bodies[5].spin.x, poses[5].spin.x, 1e-5);
+  expect(by_material.bodies[3].mass, bodies[3].material.mass, 1e-9);
+  expect(by_material.bodies[4].kinetic_friction, bodies[4].material.kinetic_friction, 1e-6);
+  expect(by_control.position.y, controls[1].position.y, 1e-9);
+  expect(by_control.spin.z, controls[1].spin.z, 1e-5);
 }
 
 }  // namespace

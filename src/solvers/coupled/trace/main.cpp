@@ -16,7 +16,7 @@ int main(int count, char** arguments) try {
         rod::LengthOperations{});
   trace(strands::Operations{});
   trace(rigid::Preparations{}, rigid::MotionOperations{}, rigid::ProbeOperations{},
-        rigid::ImpulseOperations{}, rigid::FloorOperations{});
+        rigid::ImpulseOperations{}, rigid::FloorOperations{}, rigid::SupportOperations{});
   write_file(arguments[1], autodiff::reverse_code(traces));
   return 0;
 } catch (const std::exception& error) {
