@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 
 #include "solvers/coupled/strand_scenes.hpp"
 #include "solvers/strands/closest.hpp"
@@ -96,54 +97,75 @@ struct Sort {
 class Strands : public testing::TestWithParam<Sort> {};
 
 struct Pulled {
-  long least_determinant = 3;
+  /// Each that the rope has had.
+  std::set<long> determinants;
+  /// In the last two thirds, by when the overlap that the knot is drawn with is gone [m].
   double deepest = 0;
   double span = 0;
 };
 
-/// The ends are pulled apart by a force that rises to 5 N in the first of three seconds.
-Pulled pull_knot(const Sort& sort, bool has_contact) {
+Model knotted(const Sort& sort, double scale, double radius, const Section& section) {
   const Points points = overhand_knot();
-  Section section = round_section(0.01, 1e4, 1e-3 / (0.02 * pi * 1e-4));
-  section.stretch *= 10;
-  section.twist = 0;
-  section.damping = 30;
-  Model model;
-  model.strands.enabled = has_contact;
-  launch(model,
-         shape_along([&](double s) { return points[std::lround(49 * s)]; }, 49, 0.01, section), {},
-         sort.inextensible);
+  const auto curve = [&](double s) { return scale * points[std::lround(49 * s)]; };
+  Model model = with_contact();
+  launch(model, shape_along(curve, 49, radius, section), {}, sort.inextensible);
+  return model;
+}
+
+/// The ends are pulled apart by a force that rises to 5 N in the first third of the time.
+Pulled pull(Model model, const Sort& sort, double dt, double time) {
   std::vector<Control> controls{load(model, 0, {}), load(model, 49, {})};
-  const Vector way = (points.back() - points.front()) / norm(points.back() - points.front());
-  Lone lone(model, 2e-4, sort.precision);
+  const Vector way = model.rods.start.positions.back() - model.rods.start.positions.front();
+  Lone lone(model, dt, sort.precision);
   Pulled pulled;
   for (int interval = 1; interval <= 300; ++interval) {
-    controls[1].force = 5 * std::min(interval / 100.0, 1.0) * way;
+    controls[1].force = 5 * std::min(interval / 100.0, 1.0) / norm(way) * way;
     controls[0].force = -1 * controls[1].force;
-    const State state = lone.advance(controls, 50);
+    const State state = lone.advance(controls, static_cast<int>(std::lround(time / 300 / dt)));
     const Points& now = state.rods.positions;
-    const long determinant = knot_determinant(closed_outwards(now));
-    EXPECT_TRUE(determinant == 3 || !has_contact) << determinant << " in interval " << interval;
-    pulled.least_determinant = std::min(pulled.least_determinant, determinant);
-    // The knot is drawn with an overlap, which is gone after the easing time.
-    if (interval > 10) pulled.deepest = std::max(pulled.deepest, overlap_in(model, state));
+    pulled.determinants.insert(knot_determinant(closed_outwards(now)));
+    if (interval > 100) pulled.deepest = std::max(pulled.deepest, overlap_in(model, state));
     pulled.span = norm(now.back() - now.front());
   }
   return pulled;
 }
 
+Model knotted_rope(const Sort& sort) {
+  Section section = round_section(0.01, 1e4, 1e-3 / (0.02 * pi * 1e-4));
+  section.stretch *= 10;
+  section.twist = 0;
+  section.damping = 30;
+  return knotted(sort, 1, 0.01, section);
+}
+
 TEST_P(Strands, KeepAnOverhandKnotThatIsPulledTight) {
-  const Pulled pulled = pull_knot(GetParam(), true);
+  const Pulled pulled = pull(knotted_rope(GetParam()), GetParam(), 2e-4, 3);
+  EXPECT_EQ(pulled.determinants, std::set{3L});
   EXPECT_GT(pulled.deepest, 0);
-  EXPECT_LT(pulled.deepest, 1e-3);
+  EXPECT_LT(pulled.deepest, 1e-4);
   // The reference is for a rope that stretches.
   if (!GetParam().inextensible) {
     EXPECT_NEAR(pulled.span, 0.899, 0.02 * 0.899);
   }
 }
 
+TEST_P(Strands, KeepAKnotInASutureThatIsJerkedTight) {
+  constexpr double radius = 2e-4;
+  Section section = rough(round_section(radius, 7.5e8, 1100), 0.2, 0.15);
+  section.damping = 1e4;
+  const Model model = knotted(GetParam(), 0.035, radius, section);
+  const double dt = rod::stable_step(model.rods, {.force = 5}).automatic;
+  const Pulled pulled = pull(model, GetParam(), dt, 2e-3);
+  EXPECT_EQ(pulled.determinants, std::set{3L});
+  EXPECT_GT(pulled.deepest, 0);
+  EXPECT_LT(pulled.deepest, 0.02 * radius);
+}
+
 TEST(StrandsWithoutContact, LoseTheKnot) {
-  EXPECT_EQ(pull_knot({false, Precision::float64}, false).least_determinant, 1);
+  const Sort sort{false, Precision::float64};
+  Model model = knotted_rope(sort);
+  model.strands.enabled = false;
+  EXPECT_TRUE(pull(model, sort, 2e-4, 3).determinants.contains(1));
 }
 
 TEST_P(Strands, ConserveMomentumAndGainNoEnergyWhenTheyCollide) {
