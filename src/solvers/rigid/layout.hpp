@@ -58,6 +58,8 @@ struct Counts {
   int with_obstacles;
   int of_rods;
   int contacts;
+  /// Which item of each bundle the search tries afresh.
+  int turn;
 };
 
 /// Where the bodies of a batch lie in memory. It is all empty without bodies or a floor.
@@ -90,7 +92,7 @@ struct Layout {
 
   Table<Counts> counts;
   Table<Encounter> encounters;
-  /// For each item of each encounter, a bit for each slot that acts in any lane.
+  /// For each item of each encounter, a bit for each slot that may act in a lane.
   Table<> slots;
   Table<ContactRow> list;
   Array<Probe> probes;

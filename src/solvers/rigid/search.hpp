@@ -77,16 +77,21 @@ class Search {
     pass_.at(at_.counts, 0).encounters = count;
   }
 
-  /// Notes the slots that act for one item of one encounter.
+  /// Notes the slots that act for one item of one encounter. Listing too many changes no result,
+  /// so those of the step before are tried again only now and then.
   HOST_DEVICE void try_item(int index) const {
     const Encounter encounter = pass_.at(at_.encounters, index / bundle_size);
     const int item = encounter.first + index % bundle_size;
+    const bool is_due = index % bundle_size == pass_.at(at_.counts, 0).turn;
+    const int known = is_due ? 0 : pass_.at(at_.slots, index);
     int slots = 0;
     if (index % bundle_size < encounter.count) {
       const int ring = encounter.owner >= 0 && is_ring(encounter.owner, item) ? 1 : 0;
       const int last = encounter.owner < 0 ? last_slot(item, encounter.body) : ring;
       for (int slot = ring; slot <= last; ++slot) {
-        if (acts({encounter.owner, item, slot, encounter.body})) slots |= 1 << slot;
+        if ((known >> slot & 1) != 0 || acts({encounter.owner, item, slot, encounter.body})) {
+          slots |= 1 << slot;
+        }
       }
     }
     pass_.at(at_.slots, index) = slots;
@@ -96,7 +101,7 @@ class Search {
   /// processor work on several contacts at once.
   HOST_DEVICE int list_contacts() const {
     Counts& counts = pass_.at(at_.counts, 0);
-    counts = {counts.encounters, 0, 0, 0};
+    counts = {counts.encounters, 0, 0, 0, (counts.turn + 1) % bundle_size};
     for (int e = 0; e < counts.encounters; ++e) {
       const Encounter encounter = pass_.at(at_.encounters, e);
       const int* const slots = &pass_.at(at_.slots, e * bundle_size);
