@@ -22,6 +22,7 @@ LAYERS = [
     ["comm"],
     ["geometry"],
     [f"solvers/{name}" for name in SOLVERS],
+    ["solvers/strands"],
     ["solvers/coupled"],
     ["solvers/implicit_rod"],
     ["selftest"],

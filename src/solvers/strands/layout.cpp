@@ -12,6 +12,7 @@ namespace {
 /// crosses in some steps. It changes the cost alone.
 double skin_of(const rod::Model& model) {
   std::vector<double> skins;
+  skins.reserve(model.edges.size());
   for (const rod::Edge& edge : model.edges) {
     skins.push_back(std::clamp(edge.radius, 0.05 * edge.length, 0.4 * edge.length));
   }

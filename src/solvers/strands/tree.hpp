@@ -147,7 +147,8 @@ struct Tree {
 
   HOST_DEVICE static auto coordinate(const Vec3<T>& a, int which) {
     const int axis = which % 3;
-    return Lanes<T>::get(axis == 0 ? a.x : axis == 1 ? a.y : a.z, which / 3);
+    if (axis == 0) return Lanes<T>::get(a.x, which / 3);
+    return Lanes<T>::get(axis == 1 ? a.y : a.z, which / 3);
   }
 
   /// Hoare's selection, which also ends among NaNs.
