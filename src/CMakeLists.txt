@@ -41,6 +41,8 @@ lissom_module(solvers/rigid PUBLIC lissom_solvers_rod lissom_geometry)
 lissom_module(solvers/coupled SUBFOLDERS host PUBLIC lissom_solvers_mpm
               lissom_solvers_rod lissom_solvers_strands
               lissom_solvers_rigid)
+lissom_module(solvers/implicit_rod PUBLIC lissom_solvers_rod lissom_solvers_strands
+              lissom_solvers_rigid PRIVATE Eigen3::Eigen)
 lissom_module(formats PUBLIC lissom_base lissom_geometry PRIVATE ZLIB::ZLIB pugixml::pugixml)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
 lissom_module(config PUBLIC lissom_formats PRIVATE yaml-cpp::yaml-cpp)
