@@ -10,3 +10,6 @@ target_link_libraries(bench_rod_contact PRIVATE lissom_solvers_coupled lissom_cu
 
 add_executable(bench_fem fem_steps.cpp)
 target_link_libraries(bench_fem PRIVATE lissom_solvers_fem lissom_cuda benchmark::benchmark)
+
+add_executable(bench_rod rod_steps.cpp)
+target_link_libraries(bench_rod PRIVATE lissom_solvers_coupled lissom_cuda benchmark::benchmark)

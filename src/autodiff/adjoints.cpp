@@ -59,7 +59,7 @@ class Adjoints {
         add(operand(2), adjoint);
         break;
       case Kind::divide: {
-        const Traced scaled = a.node() == Traced(1).node() ? adjoint * value : adjoint / b;
+        const Traced scaled = adjoint * (Traced(1) / b);
         add(a, scaled);
         add(b, -scaled, value);
         break;
@@ -67,7 +67,7 @@ class Adjoints {
       case Kind::sqrt: add(a, Traced(0.5) * adjoint, Traced(1) / value); break;
       case Kind::logarithm: add(a, adjoint / a); break;
       case Kind::angle_of: {
-        const Traced scaled = adjoint / fma(a, a, b * b);
+        const Traced scaled = adjoint * (Traced(1) / fma(a, a, b * b));
         add(a, scaled, b);
         add(b, -scaled, a);
         break;

@@ -15,6 +15,8 @@
 // It does not branch (see math/select.hpp), and a record that it changes is none of its other
 // arguments. The build traces each listed operation and writes its Reverse.
 
+#include <cstddef>
+
 #include "math/select.hpp"
 
 namespace lissom::autodiff {
@@ -35,6 +37,16 @@ concept Constant = Record::is_constant;
 ///   undo(tape, shift, records...) takes adjoints from outputs to inputs, and puts the numbers back
 template <class Operation>
 struct Reverse;
+
+template <class T>
+HOST_DEVICE inline T* shifted(T* record, std::ptrdiff_t shift) {
+  T* adjoint = record + shift;
+#ifndef __CUDA_ARCH__
+  // GCC would otherwise add the shift to each field's offset, and spill all those sums.
+  asm("" : "+r"(adjoint));
+#endif
+  return adjoint;
+}
 
 /// sum += a * b, and the old sum is not put on the tape. It suits a field that operations read
 /// only once all terms are in, and that a plain assignment starts afresh.

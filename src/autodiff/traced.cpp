@@ -83,7 +83,9 @@ Traced fma(const Traced& a, const Traced& b, const Traced& c) {
 Traced fms(const Traced& a, const Traced& b, const Traced& c) { return fma(a, b, -c); }
 Traced sqrt(const Traced& a) { return make(Kind::sqrt, a); }
 Traced logarithm(const Traced& a) { return make(Kind::logarithm, a); }
-Traced angle_of(const Traced& y, const Traced& x) { return make(Kind::angle_of, y, x); }
+Traced angle_of(const Traced& y, const Traced& x, const Traced& near) {
+  return make(Kind::angle_of, y, x, near);
+}
 Traced nearest_whole(const Traced& a) { return make(Kind::nearest_whole, a); }
 Traced frozen(const Traced& a) { return make(Kind::frozen, a); }
 

@@ -69,7 +69,7 @@ Traced fma(const Traced& a, const Traced& b, const Traced& c);
 Traced fms(const Traced& a, const Traced& b, const Traced& c);
 Traced sqrt(const Traced& a);
 Traced logarithm(const Traced& a);
-Traced angle_of(const Traced& y, const Traced& x);
+Traced angle_of(const Traced& y, const Traced& x, const Traced& near);
 Traced nearest_whole(const Traced& a);
 Traced if_less(const Traced& a, const Traced& b, const Traced& then, const Traced& otherwise);
 Traced frozen(const Traced& a);

@@ -31,6 +31,14 @@ bool is_added_to(const Field& field) {
   return field.is_written() && node == field.before.node();
 }
 
+/// Which factor of an fma is a negation, or -1. GCC folds that in only if it has no other user.
+int negated_factor(const Node& node) {
+  for (int k = 0; k < 2 && node.kind == Kind::fma; ++k) {
+    if (graph()[node.from[k]].kind == Kind::negate) return k;
+  }
+  return -1;
+}
+
 const char* pattern_of(Kind kind) {
   switch (kind) {
     case Kind::add: return "{0} + {1}";
@@ -42,8 +50,10 @@ const char* pattern_of(Kind kind) {
     case Kind::add_to: return "fma({0}, {1}, {2})";
     case Kind::sqrt: return "sqrt({0})";
     case Kind::logarithm: return "logarithm({0})";
-    case Kind::angle_of: return "angle_of({0}, {1})";
-    case Kind::nearest_whole: return "nearest_whole({0})";
+    case Kind::angle_of: return "angle_of({0}, {1}, {2})";
+
+    case Kind::nearest_whole:
+      return "nearest_whole({0})";
     case Kind::if_less: return "if_less({0}, {1}, {2}, {3})";
     default: return "{0}";
   }
@@ -76,7 +86,15 @@ class Writer {
   std::string code() {
     write_adjoints();
     std::string records;
-    for (int k = 0; k < trace_.arguments; ++k) records += fmt::format(", T* r{}", k);
+    std::string adjoints;
+    for (int k = 0; k < trace_.arguments; ++k) {
+      records += fmt::format(", T* r{}", k);
+      const auto has_adjoint = [&](const Field& field) {
+        return field.argument == k && !field.is_constant;
+      };
+      if (std::ranges::none_of(trace_.fields, has_adjoint)) continue;
+      adjoints += fmt::format("    [[maybe_unused]] T* const a{0} = shifted(r{0}, shift);\n", k);
+    }
     const std::string name = name_of(trace_.operation);
     const std::size_t colons = name.rfind("::");
     return fmt::format(
@@ -87,7 +105,7 @@ class Writer {
         "  template <class T>\n"
         "  HOST_DEVICE static void undo(const T* tape, std::ptrdiff_t shift{}) {{\n{}{}  }}\n}};\n",
         name.substr(0, colons), name.substr(colons + 2), name, saved_, records, save_, records,
-        body_, restore_);
+        adjoints + body_, restore_);
   }
 
  private:
@@ -96,7 +114,7 @@ class Writer {
   }
 
   static std::string adjoint_of(const Field& field) {
-    return fmt::format("(r{} + shift)[{}]", field.argument, field.offset);
+    return fmt::format("a{}[{}]", field.argument, field.offset);
   }
 
   /// Writes what a node needs and then the node, unless that has been done.
@@ -110,6 +128,10 @@ class Writer {
     std::string text;
     if (node.kind == Kind::seed) {
       text = adjoint_of(trace_.fields[static_cast<int>(node.value)]);
+    } else if (const int negated = negated_factor(node); negated >= 0) {
+      const std::string first = value(graph()[node.from[negated]].from[0]);
+      const std::string second = value(node.from[1 - negated]);
+      text = fmt::format("fnma({}, {}, {})", first, second, value(node.from[2]));
     } else {
       std::array<std::string, 4> of;
       for (int k = 0; k < 4 && node.from[k] >= 0; ++k) of[k] = value(node.from[k]);
@@ -139,7 +161,8 @@ class Writer {
       fields_of.emplace(adjoints[k].node(), k);
     }
     for (const int number : needed) {
-      if (number >= first_adjoint && graph()[number].kind != Kind::seed) value(number);
+      const Kind kind = graph()[number].kind;
+      if (number >= first_adjoint && kind != Kind::seed && kind != Kind::negate) value(number);
       for (auto [at, end] = fields_of.equal_range(number); at != end; ++at) {
         const Field& field = trace_.fields[at->second];
         const std::string adjoint = value(number);

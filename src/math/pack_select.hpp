@@ -36,6 +36,21 @@ template <class Real>
   return Register<Real>::pack(-Register<Real>::of(a));
 }
 
+#if defined(__FMA__) && !defined(__AVX512F__)
+// NOLINTBEGIN(portability-simd-intrinsics): math/select.hpp has the portable one.
+template <class Real>
+[[gnu::always_inline]] inline Pack<Real> fnma(const Pack<Real>& a, const Pack<Real>& b,
+                                              const Pack<Real>& c) {
+  using R = Register<Real>;
+  if constexpr (std::is_same_v<Real, float>) {
+    return R::pack(_mm256_fnmadd_ps(R::of(a), R::of(b), R::of(c)));
+  } else {
+    return R::pack(_mm256_fnmadd_pd(R::of(a), R::of(b), R::of(c)));
+  }
+}
+// NOLINTEND(portability-simd-intrinsics)
+#endif
+
 /// Unless subnormal numbers are flushed, a difference is negative exactly where a < b.
 template <class Real>
 [[gnu::always_inline]] inline bool any_less(const Pack<Real>& a, const Pack<Real>& b) {

@@ -38,6 +38,17 @@ HOST_DEVICE inline Vec3<T> operator-(const Vec3<T>& a) {
   return {-a.x, -a.y, -a.z};
 }
 
+/// c - a * b, rounded once.
+template <class T>
+HOST_DEVICE inline T fnma(const T& a, const T& b, const T& c) {
+  return fma(-a, b, c);
+}
+
+template <class T>
+HOST_DEVICE inline Vec3<T> fnma(const T& s, const Vec3<T>& a, const Vec3<T>& b) {
+  return {fnma(s, a.x, b.x), fnma(s, a.y, b.y), fnma(s, a.z, b.z)};
+}
+
 // Unlike larger() and smaller(), these give `a` on every back end when the two are equal.
 
 template <class T>

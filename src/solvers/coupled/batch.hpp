@@ -54,6 +54,8 @@ class Batch final : public Simulation {
 
   void set_state(int lane, const State& state) override {
     expect(!history_, "a recorded state cannot be replaced");
+    expect(!packs_.layout().rods.is_plain || rod::is_plain(models_[lane]->rods, state.rods),
+           "a curved natural shape needs general hinges");
     Memory::put(packs_.packing().row_of(state), lane, states());
     states_are_changed_ = true;
   }

@@ -2,8 +2,6 @@
 
 // The elastic energy of a rod and its derivatives, for every method of solving it.
 
-#include <numbers>
-
 #include "math/angle.hpp"
 #include "solvers/rod/model.hpp"
 
@@ -31,17 +29,23 @@ HOST_DEVICE inline Vec3<T> renormalised(const Vec3<T>& a) {
   return fma(T(-0.5), dot(a, a), T(1.5)) * a;
 }
 
-/// The frame of an edge whose tangent has changed, and which has then turned about it by the angle
-/// of one step [rad]. The angle comes out too large by turn^7 / 840.
+/// The frame of an edge that has turned about its tangent by the angle of one step [rad], and now
+/// has the vector `along`. The angle comes out too large by turn^7 / 840. Nothing here waits for
+/// more than one division after the root.
 template <class T>
 HOST_DEVICE inline Frame<T> stepped_frame(const Vec3<T>& director, const Vec3<T>& old_tangent,
-                                          const Vec3<T>& tangent, const T& turn) {
-  Vec3<T> carried = transported(director, old_tangent, tangent);
+                                          const T& turn, const Vec3<T>& along, const T& length) {
   T square = turn * turn;
   T cosine = fma(square, fma(square, T(1.0 / 24), T(-0.5)), T(1));
   T sine = turn * fma(square, fma(square, T(1.0 / 120), T(-1.0 / 6)), T(1));
-  Vec3<T> turned = renormalised(fma(sine, cross(tangent, carried), cosine * carried));
-  return {turned, cross(tangent, turned), tangent};
+  // This removes the error in the length that the last step left.
+  T scale = fma(T(-0.5), dot(director, director), T(1.5));
+  Vec3<T> turned = fma(scale * sine, cross(old_tangent, director), (scale * cosine) * director);
+
+  Vec3<T> tangent = (T(1) / length) * along;
+  T lean = dot(turned, along) / dot_plus(old_tangent, along, length);
+  Vec3<T> carried = fnma(lean, old_tangent + tangent, turned);
+  return {carried, cross(tangent, carried), tangent};
 }
 
 /// The shape of a hinge. It diverges as its edges fold back on each other.
@@ -49,25 +53,38 @@ template <class T>
 struct HingeShape {
   /// 1 / (1 + t- . t+)
   T inverse_chi;
+  /// t- x t+
+  Vec3<T> across;
   Vec3<T> binormal;
   BendOf<T> bend;
 };
 
-/// Of the twists that the frames allow, it takes the one nearest to `near_twist` [rad].
+/// Of the twists that the frames allow, the one nearest to `near` [rad].
+template <class T>
+HOST_DEVICE inline T twist_between(const Frame<T>& before, const Frame<T>& after, const T& near) {
+  // These are chi times its sine and cosine.
+  return angle_of(dot(before.second, after.director) - dot(before.director, after.second),
+                  dot_plus(before.director, after.director, dot(before.second, after.second)),
+                  near);
+}
+
+template <class T>
+HOST_DEVICE inline HingeShape<T> shape_with_twist(const Frame<T>& before, const Frame<T>& after,
+                                                  const T& twist) {
+  T inverse_chi = T(1) / dot_plus(before.tangent, after.tangent, T(1));
+  T scale = inverse_chi + inverse_chi;
+  Vec3<T> across = cross(before.tangent, after.tangent);
+  return {inverse_chi,
+          across,
+          scale * across,
+          {scale * dot(across, before.director), scale * dot(across, before.second),
+           scale * dot(across, after.director), scale * dot(across, after.second), twist}};
+}
+
 template <class T>
 HOST_DEVICE inline HingeShape<T> hinge_shape(const Frame<T>& before, const Frame<T>& after,
                                              const T& near_twist) {
-  constexpr double turn = 2 * std::numbers::pi;
-  T inverse_chi = T(1) / dot_plus(before.tangent, after.tangent, T(1));
-  Vec3<T> binormal = (inverse_chi + inverse_chi) * cross(before.tangent, after.tangent);
-  // These are chi times the sine and cosine of the twist.
-  T angle = angle_of(dot(before.second, after.director) - dot(before.director, after.second),
-                     dot_plus(before.director, after.director, dot(before.second, after.second)));
-  T twist = fma(nearest_whole((near_twist - angle) * T(1 / turn)), T(turn), angle);
-  return {inverse_chi,
-          binormal,
-          {dot(binormal, before.director), dot(binormal, before.second),
-           dot(binormal, after.director), dot(binormal, after.second), twist}};
+  return shape_with_twist(before, after, twist_between(before, after, near_twist));
 }
 
 /// [N m/rad]
@@ -141,15 +158,30 @@ HOST_DEVICE inline HingeSlopes<T> hinge_slopes(const Frame<T>& before, const Fra
   T after_2 = k.bend_2 * strain.after_2;
   Vec3<T> moment = fma(before_1, before.director, before_2 * before.second) +
                    fma(after_1, after.director, after_2 * after.second);
+  T work = fma(before_1, bend.before_1, before_2 * bend.before_2) +
+           fma(after_1, bend.after_1, after_2 * bend.after_2);
   T torque = k.twist * strain.twist;
 
-  Vec3<T> lever = shape.inverse_chi * moment;
-  Vec3<T> common = fma(T(-0.5) * dot(lever, shape.binormal), before.tangent + after.tangent,
-                       (T(0.5) * torque) * shape.binormal);
-  return {{common + cross(after.tangent, lever),
+  Vec3<T> common = fma(T(-0.5) * work, before.tangent + after.tangent, torque * shape.across);
+  return {{shape.inverse_chi * (common + cross(after.tangent, moment)),
            fms(T(0.5), fms(before_1, bend.before_2, before_2 * bend.before_1), torque)},
-          {common - cross(before.tangent, lever),
+          {shape.inverse_chi * (common - cross(before.tangent, moment)),
            fma(T(0.5), fms(after_1, bend.after_2, after_2 * bend.after_1), torque)}};
+}
+
+/// The same at a third of the cost, where the bending stiffnesses are equal and the natural shape
+/// is straight. Bending then depends on the tangents alone, as 2 k (2 - chi) / chi.
+template <class T>
+HOST_DEVICE inline HingeSlopes<T> plain_hinge_slopes(const Vec3<T>& before, const Vec3<T>& after,
+                                                     const HingeStiffness<T>& k,
+                                                     const T& twist_strain) {
+  T cosine = dot(before, after);
+  T inverse_chi = T(1) / (cosine + T(1));
+  T by_chi = T(-2) * (k.bend_1 + k.bend_2) * (inverse_chi * inverse_chi);
+  T torque = k.twist * twist_strain;
+  Vec3<T> common = (torque * inverse_chi) * cross(before, after);
+  return {{fma(by_chi, fnma(cosine, before, after), common), -torque},
+          {fma(by_chi, fnma(cosine, after, before), common), torque}};
 }
 
 /// The bend at rest after `share` of the bending strain above `yield` [rad] has become permanent.

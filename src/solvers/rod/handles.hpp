@@ -60,7 +60,7 @@ struct ApplyForce {
   HOST_DEVICE static void apply(VertexRecord<T>& vertex, const ControlOf<T>& control,
                                 const Given<T>& here, const Given<T>& wanted,
                                 const Clock<T>& clock) {
-    T scale = vertex.decay * clock.dt * vertex.inverse_mass;
+    T scale = clock.dt * vertex.inverse_mass;
     vertex.velocity =
         if_same(here, wanted, fma(scale, control.force, vertex.velocity), vertex.velocity);
     vertex.mobility = if_same(here, wanted, vertex.inverse_mass, vertex.mobility);

@@ -1,6 +1,7 @@
 #include "solvers/rod/layout.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "solvers/rod/measures.hpp"
@@ -88,11 +89,23 @@ bool is_plastic(const Model& model) {
   return std::ranges::any_of(model.sections, [](const Section& each) { return each.creep > 0; });
 }
 
+bool is_plain(const Model& model, const State& state) {
+  const auto is_round = [](const Section& each) { return each.bend_1 == each.bend_2; };
+  // A straight line that runs askew has bends of rounding errors.
+  const auto is_straight = [](const HingeState& hinge) {
+    return std::hypot(hinge.rest.before_1, hinge.rest.before_2) < 1e-12;
+  };
+  return !model.general_hinges && !is_plastic(model) &&
+         std::ranges::all_of(model.sections, is_round) &&
+         std::ranges::all_of(state.hinges, is_straight);
+}
+
 Layout lay_out(std::span<const Model* const> models, int width, Plan& plan) {
   const Model& model = *models.front();
   Layout layout;
   layout.real_edges = static_cast<int>(model.edges.size());
   layout.first_clamp = layout.real_edges + static_cast<int>(model.rods.size());
+  layout.is_plain = is_plain(model, model.start);
   layout.vertices = plan.array<VertexRecord>(model.vertices());
   layout.edges = plan.array<EdgeRecord>(layout.first_clamp + std::ssize(model.start.clamps));
   layout.hinges = plan.array<HingeRecord>(std::ssize(model.hinges));

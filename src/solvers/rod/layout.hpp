@@ -54,6 +54,7 @@ struct Layout {
   /// first two have sections and sizes.
   int real_edges = 0;
   int first_clamp = 0;
+  bool is_plain = false;
 
   Array<VertexRecord> vertices;
   Array<EdgeRecord> edges;
@@ -101,5 +102,8 @@ void pair_state(const Layout& layout, autodiff::Image& image, State& state,
 
 /// Whether any edge creeps.
 bool is_plastic(const Model& model);
+/// Whether all rods are elastic, equally stiff in both directions, and naturally straight in the
+/// state. See Model::general_hinges.
+bool is_plain(const Model& model, const State& state);
 
 }  // namespace lissom::rod

@@ -152,6 +152,9 @@ struct Model {
   /// No two that grip at once share a vertex.
   std::vector<Handle> handles;
   State start;
+  /// Round, elastic and naturally straight rods take a quicker formula, in which curvature at rest
+  /// has no derivative and the two bending stiffnesses share theirs. This forbids it.
+  bool general_hinges = false;
 
   int vertices() const { return static_cast<int>(point_masses.size()); }
 };

@@ -117,7 +117,13 @@ StableStep stable_step(const Model& model, const Demands& demands) {
       }
     }
   }
-  result.limit = 2 / std::sqrt(highest);
+  // A step that leaves the share d of a velocity is stable up to (omega dt)^2 = 2 (1 + d).
+  double damping = 0;
+  for (const Section& each : model.sections) {
+    damping = std::max({damping, each.damping, each.twist_damping});
+  }
+  const double kept = highest > 0 ? std::exp(-2 * damping / std::sqrt(highest)) : 1;
+  result.limit = std::sqrt(2 * (1 + kept) / highest);
   result.automatic = 1 / std::sqrt(expected);
   return result;
 }

@@ -9,12 +9,13 @@ struct Sort {
   bool closed = false;
   bool inextensible = false;
   bool plastic = false;
+  bool plain = false;
 };
 
 /// A curved, uneven, elliptical rod with a turning clamp, a gripper that lets go, and loads.
 Episode shaken(const Sort& sort, int variant = 0) {
   Section section = round_section(0.004, 2e6 * (1 + 0.1 * variant), 900);
-  section.bend_2 *= 1.7;
+  section.bend_2 *= sort.plain ? 1 : 1.7;
   section.damping = 3;
   section.twist_damping = 5;
   section.yield = 2;
@@ -58,9 +59,65 @@ TEST_P(RodGradients, HaveTheSameBitsAnywhere) {
   expect_same_bits(episodes, Precision::float64);
 }
 
+TEST(PlainHinges, MoveAsGeneralOnesDo) {
+  Episode episode = shaken({.plain = true});
+  const auto last_positions = [&] {
+    return Lone(episode.model, episode.dt).advance(episode.controls.back(), 500).rods.positions;
+  };
+  const std::string key = batch_key(episode.model);
+  const std::vector<Vector> plain = last_positions();
+  episode.model.rods.general_hinges = true;
+  ASSERT_NE(batch_key(episode.model), key);
+  const std::vector<Vector> general = last_positions();
+  for (std::size_t v = 0; v < plain.size(); ++v) EXPECT_LT(norm(plain[v] - general[v]), 1e-13);
+}
+
+TEST_P(RodGradients, AgreeWithFiniteDifferences) {
+  const Episode episode = shaken(GetParam());
+  const auto tip_height = [&](const Episode& changed) {
+    Lone run(changed.model, changed.dt);
+    for (const auto& controls : changed.controls) run.advance(controls, changed.stride);
+    return run->state(0).rods.positions[12].z;
+  };
+  const auto slope = [&](double step, const std::function<double&(Episode&)>& number) {
+    Episode above = episode;
+    Episode below = episode;
+    number(above) += step;
+    number(below) -= step;
+    return (tip_height(above) - tip_height(below)) / (2 * step);
+  };
+
+  Lone run(episode.model, episode.dt);
+  run->record(200);
+  State seed = run->adjoint(0);
+  seed.rods.positions[12].z = 1;
+  for (const auto& controls : episode.controls) run.advance(controls, episode.stride);
+  run->add_adjoint(0, seed);
+  for (int k = 0; k < 2; ++k) run->retreat();
+  const Control by_control = run->retreat()[0][1];
+  run->retreat();
+  const State by_state = run->adjoint(0);
+  const Section by_section = run->finish()[0].sections[10];
+  EXPECT_EQ(run->state(0).rods.positions, episode.model.rods.start.positions);
+
+  EXPECT_NEAR(slope(1e-8, [](Episode& e) -> double& { return e.controls[1][1].position.x; }) /
+                  by_control.position.x,
+              1, 1e-5);
+  EXPECT_NEAR(
+      slope(1e-8, [](Episode& e) -> double& { return e.model.rods.start.positions[10].y; }) /
+          by_state.rods.positions[10].y,
+      1, 1e-5);
+  EXPECT_NEAR(slope(1e-9, [](Episode& e) -> double& { return e.model.rods.sections[10].twist; }) /
+                  by_section.twist,
+              1, 1e-5);
+  EXPECT_NEAR(slope(1e-7, [](Episode& e) -> double& { return e.model.rods.sections[10].mass; }) /
+                  by_section.mass,
+              1, 1e-5);
+}
+
 INSTANTIATE_TEST_SUITE_P(Sorts, RodGradients,
-                         testing::Values(Sort{}, Sort{.plastic = true}, Sort{.closed = true},
-                                         Sort{.inextensible = true},
+                         testing::Values(Sort{}, Sort{.plain = true}, Sort{.plastic = true},
+                                         Sort{.closed = true}, Sort{.inextensible = true},
                                          Sort{.closed = true, .inextensible = true}));
 
 }  // namespace
