@@ -52,8 +52,7 @@ const char* pattern_of(Kind kind) {
     case Kind::logarithm: return "logarithm({0})";
     case Kind::angle_of: return "angle_of({0}, {1}, {2})";
 
-    case Kind::nearest_whole:
-      return "nearest_whole({0})";
+    case Kind::nearest_whole: return "nearest_whole({0})";
     case Kind::if_less: return "if_less({0}, {1}, {2}, {3})";
     default: return "{0}";
   }

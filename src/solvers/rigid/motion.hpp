@@ -32,8 +32,8 @@ struct AccelerateBody {
   template <class T>
   HOST_DEVICE static void apply(BodyRecord<T>& body, const MaterialOf<T>& material,
                                 const Inertia<T>& inertia, const Clock<T>& clock) {
-    body.velocity = autodiff::decay_over(clock.dt * material.damping) *
-                    fma(clock.dt, clock.gravity, body.velocity);
+    body.velocity = fma(autodiff::decay_over(clock.dt * material.damping), body.velocity,
+                        clock.dt * clock.gravity);
     body.spin = autodiff::decay_over(clock.dt * material.spin_damping) * body.spin;
     body.inverse_mass = T(1) / material.mass;
     const Axes<T>& axes = body.axes;

@@ -53,19 +53,22 @@ struct Guide {
   Bend strain;
   /// The length of half the edge over that of the hinge.
   double share = 0;
+  bool is_straight_at_rest = true;
 };
 
 Guide guide_of(const Model& model, int number, int edge) {
   if (number < 0) return {};
   const Hinge& hinge = model.hinges[number];
   const HingeShape<double> shape = current_shape(model, model.start, number);
-  const Bend strain = shape.bend - model.start.hinges[number].rest;
+  const Bend& rest = model.start.hinges[number].rest;
+  const Bend strain = shape.bend - rest;
   const double first = edge == hinge.before ? strain.before_1 : strain.after_1;
   const double second = edge == hinge.before ? strain.before_2 : strain.after_2;
   return {shape,
           {first, second, first, second, strain.twist},
           model.edges[edge].length /
-              (model.edges[hinge.before].length + model.edges[hinge.after].length)};
+              (model.edges[hinge.before].length + model.edges[hinge.after].length),
+          rest.before_1 == 0 && rest.before_2 == 0};
 }
 
 }  // namespace
@@ -173,8 +176,9 @@ int add_clamp(Model& model, int vertex, const std::optional<Vector>& tangent) {
     const double share = guide.share;
     const Bend strain{share * whole.before_1, share * whole.before_2, share * whole.after_1,
                       share * whole.after_2, share * whole.twist};
+    const Bend rest = bend - strain;
     halves.push_back({{vertex, edge == before ? edge : -1, edge == after ? edge : -1, clamp},
-                      {bend.twist, bend - strain}});
+                      {bend.twist, guide.is_straight_at_rest ? Bend{.twist = rest.twist} : rest}});
   }
   if (inner >= 0) {
     model.hinges.erase(model.hinges.begin() + inner);

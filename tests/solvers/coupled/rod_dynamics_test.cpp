@@ -153,8 +153,9 @@ std::pair<double, State> spring_back(double angle) {
   constexpr double length = 0.02;
   Section section = round_section(0.002, 1e7, 1000);
   section.yield = 0.05 / length;
-  section.creep = 200;
-  section.damping = 8;
+  // Slow creep, so that the swings after its sudden release do not bend it further.
+  section.creep = 1.5;
+  section.damping = 25;
   Model model;
   const double radius = length / 2 / std::sin(angle / 2);
   const auto arc = [&](double s) {
@@ -165,7 +166,7 @@ std::pair<double, State> spring_back(double angle) {
   for (int v = 0; v < 22; ++v) controls.push_back(hold(model, v));
   const double dt = automatic_dt(model);
   Lone run(model, dt);
-  const State held = run.advance(controls, static_cast<int>(0.1 / dt));
+  const State held = run.advance(controls, static_cast<int>(6 / dt));
   for (Control& control : controls) control.grip = 0;
   const State end = run.advance(controls, static_cast<int>(2.5 / dt));
   double turning = 0;

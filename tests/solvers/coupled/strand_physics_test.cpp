@@ -210,19 +210,20 @@ double acceleration_on_rails(const Sort& sort, double slope) {
     state = lone.advance(controls, 500);
   }
   const std::vector<double> masses = rod::masses_of(model.rods);
-  const auto speed = [&](const State& of) {
-    double momentum = 0;
+  const auto center = [&](const State& of) {
+    double moment = 0;
     double mass = 0;
     for (int v = 0; v < 6; ++v) {
-      momentum += masses[v] * of.rods.velocities[v].x;
+      moment += masses[v] * of.rods.positions[v].x;
       mass += masses[v];
     }
-    return momentum / mass;
+    return moment / mass;
   };
   Lone lone(model, 2e-5, sort.precision);
   lone->set_state(0, state);
-  const double earlier = speed(lone.advance(controls, 2500));
-  return (speed(lone.advance(controls, 2500)) - earlier) / 0.05;
+  const double first = center(lone.advance(controls, 1000));
+  const double second = center(lone.advance(controls, 2000));
+  return (center(lone.advance(controls, 2000)) - 2 * second + first) / (0.04 * 0.04);
 }
 
 TEST_P(Strands, StickOrSlideAsCoulombSays) {
