@@ -36,8 +36,8 @@ lissom_module(solvers/pbf PUBLIC lissom_exec lissom_comm lissom_geometry)
 lissom_module(solvers/fem PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE ${METIS_LIBRARY})
 lissom_module(solvers/rod PUBLIC lissom_autodiff)
 lissom_module(solvers/strands PUBLIC lissom_solvers_rod)
-lissom_module(solvers/mpm PUBLIC lissom_solvers_rod lissom_geometry)
 lissom_module(solvers/rigid PUBLIC lissom_solvers_rod lissom_geometry)
+lissom_module(solvers/mpm PUBLIC lissom_solvers_rigid)
 lissom_module(solvers/coupled SUBFOLDERS host PUBLIC lissom_solvers_mpm
               lissom_solvers_rod lissom_solvers_strands
               lissom_solvers_rigid)

@@ -17,11 +17,13 @@ Layout lay_out(std::span<const Model* const> models, int width, autodiff::Plan& 
   if (layout.strands.is_enabled()) layout.rounds = model.rounds;
   layout.rigid = rigid::lay_out(model.rigid, model.rods, plan);
   if (!model.rigid.is_empty()) layout.rounds = model.rounds;
+  layout.mpm = mpm::lay_out(model.mpm, layout.rods.real_edges, layout.rigid.solids.count, plan);
   return layout;
 }
 
 void fill(const Layout& layout, const Model& model, double dt, autodiff::Image& image) {
   image.at(layout.clock, 0) = {dt, 1 / dt, model.gravity};
+  mpm::fill(layout.mpm, model.mpm, image);
   rod::fill(layout.rods, model.rods, image);
   strands::fill(layout.strands, model.rods, model.strands, image);
   rigid::fill(layout.rigid, model.rigid, image);
@@ -32,6 +34,7 @@ void pair_state(const Layout& layout, autodiff::Image& image, State& state,
   rod::pair_state(layout.rods, image, state.rods, pair);
   strands::pair_state(layout.strands, image, state.strands, pair);
   rigid::pair_state(layout.rigid, image, state.rigid, pair);
+  mpm::pair_state(layout.mpm, image, state.mpm, pair);
 }
 
 void pair_materials(const Layout& layout, autodiff::Image& image, Materials& materials,
@@ -40,6 +43,7 @@ void pair_materials(const Layout& layout, autodiff::Image& image, Materials& mat
     pair(image.at(layout.rods.sections, e), materials.sections.at(e));
   }
   rigid::pair_materials(layout.rigid, image, materials.rigid, pair);
+  mpm::pair_materials(layout.mpm, image, materials.mpm, pair);
 }
 
 }  // namespace lissom::coupled

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "solvers/coupled/model.hpp"
+#include "solvers/mpm/layout.hpp"
 #include "solvers/rigid/layout.hpp"
 #include "solvers/rod/layout.hpp"
 #include "solvers/strands/layout.hpp"
@@ -23,6 +24,7 @@ struct Layout {
   rod::Layout rods;
   strands::Layout strands;
   rigid::Layout rigid;
+  mpm::Layout mpm;
   /// None if nothing can touch.
   int rounds = 0;
 };

@@ -4,6 +4,7 @@
 
 #include "solvers/coupled/layout.hpp"
 #include "solvers/coupled/simulation.hpp"
+#include "solvers/mpm/measures.hpp"
 #include "solvers/rigid/measures.hpp"
 #include "solvers/rod/measures.hpp"
 
@@ -22,6 +23,7 @@ double items_of(const Model& model) {
 }  // namespace
 
 std::optional<std::string> divergence(const Model& model, const State& state) {
+  if (auto fault = mpm::divergence(model.mpm, state.mpm)) return fault;
   if (auto fault = rigid::divergence(state.rigid)) return fault;
   return rod::divergence(model.rods, state.rods);
 }
@@ -30,7 +32,7 @@ std::string batch_key(const Model& model) {
   std::string key = fmt::format("{} {} {}", model.rounds, rod::is_plastic(model.rods),
                                 rod::is_plain(model.rods, model.rods.start));
   if (model.strands.enabled) key += fmt::format(" s{}", model.strands.edges_apart);
-  key += rigid::batch_key(model.rigid);
+  key += rigid::batch_key(model.rigid) + mpm::batch_key(model.mpm);
   for (const rod::Rod& rod : model.rods.rods) {
     key += fmt::format(" r{} {:d}{:d}", rod.vertices, rod.closed, rod.inextensible);
   }
@@ -44,7 +46,9 @@ std::string batch_key(const Model& model) {
 }
 
 int largest_batch(const Model& model) {
-  return std::clamp(65536 / std::max(model.rods.vertices(), 1), 1, 1024);
+  const int most = std::clamp(65536 / std::max(model.rods.vertices(), 1), 1, 1024);
+  // A block on a card takes a whole case, so even large ones come several at a time.
+  return std::clamp((1 << 20) / std::max(model.mpm.particles(), 1), 1, most);
 }
 
 double memory_needed(const Model& model, Precision precision) {

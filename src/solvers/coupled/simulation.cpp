@@ -12,7 +12,10 @@ std::unique_ptr<Simulation> make(std::span<const Model* const> models, std::span
   }
   // A lane of a pack rounds as a scalar does, so a lone case may save the memory of the others.
   const Host host{processor.threads};
-  if (models.size() == 1) return std::make_unique<Batch<Real, Host>>(host, models, dts, counters);
+  // Material points have a grid for each case, which lanes cannot share.
+  if (models.size() == 1 || !models.front()->mpm.bodies.empty()) {
+    return std::make_unique<Batch<Real, Host>>(host, models, dts, counters);
+  }
   return std::make_unique<Batch<Pack<Real>, Host>>(host, models, dts, counters);
 }
 

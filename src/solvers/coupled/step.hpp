@@ -3,6 +3,7 @@
 // One step of everything, for any number type and either direction. See autodiff/pass.hpp.
 
 #include "solvers/coupled/layout.hpp"
+#include "solvers/mpm/step.hpp"
 #include "solvers/rigid/contacts.hpp"
 #include "solvers/rigid/motion.hpp"
 #include "solvers/rod/lengths.hpp"
@@ -17,6 +18,7 @@ template <class Pass>
 HOST_DEVICE void prepare(Pass& pass, const Layout& at) {
   const auto& clock = pass.at(at.clock, 0);
   pass.in_order([&] { rod::prepare(pass, at.rods, clock); },
+                [&] { mpm::prepare(pass, at.mpm, clock); },
                 [&] { rigid::prepare(pass, at.rigid, at.rods); });
 }
 
@@ -28,6 +30,7 @@ HOST_DEVICE void step(Pass& pass, const Layout& at, int steps_left) {
   const Given<T> inverse_time_left{clock.inverse_dt / T(steps_left)};
   pass.in_order([&] { rod::accelerate(pass, at.rods, at.controls, clock, inverse_time_left); },
                 [&] { rigid::accelerate(pass, at.rigid, at.controls, clock, inverse_time_left); },
+                [&] { mpm::step(pass, at.mpm, at.rods, at.rigid, clock); },
                 [&] { rod::hold_lengths(pass, at.rods, clock); },
                 [&] { strands::find_contacts(pass, at.rods, at.strands, clock); },
                 [&] { rigid::open_contacts(pass, at.rigid, at.rods, clock); },

@@ -59,7 +59,7 @@ struct ParticleOf {
   /// less one, and the isochoric elastic left Cauchy-Green tensor, less the identity.
   T dilation{};
   Symmetric<T> distortion;
-  /// The impulse in each step with which friction holds it [N s].
+  /// What friction gives its velocity in each step to hold it [m/s].
   Vec3<T> hold;
 };
 using Particle = ParticleOf<double>;

@@ -17,6 +17,7 @@ int main(int count, char** arguments) try {
   trace(strands::Operations{});
   trace(rigid::Preparations{}, rigid::MotionOperations{}, rigid::ProbeOperations{},
         rigid::ImpulseOperations{}, rigid::FloorOperations{}, rigid::SupportOperations{});
+  trace(mpm::LawOperations{}, mpm::ContactOperations{});
   write_file(arguments[1], autodiff::reverse_code(traces));
   return 0;
 } catch (const std::exception& error) {
