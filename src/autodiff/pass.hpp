@@ -98,6 +98,7 @@ class Pass {
     return *reinterpret_cast<Record*>(reinterpret_cast<T*>(&record) + memory_.size);
   }
   HOST_DEVICE const float* samples() const { return memory_.samples; }
+  HOST_DEVICE bool is_taping() const { return memory_.taping; }
   HOST_DEVICE const Team& team() const { return team_; }
 
   /// Has the steps since the last launch taken again with twice the room. Until it returns, the

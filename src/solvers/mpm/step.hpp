@@ -2,9 +2,9 @@
 
 // The step of material points. A case that has any is never packed into lanes.
 
-#include "solvers/mpm/laws.hpp"
 #include "solvers/mpm/rod_contact.hpp"
 #include "solvers/mpm/solid_contact.hpp"
+#include "solvers/mpm/strain.hpp"
 #include "solvers/mpm/transfer.hpp"
 
 namespace lissom::mpm {
@@ -23,21 +23,6 @@ HOST_DEVICE void prepare(Pass& pass, const Layout& at, const Clock<T>& clock) {
       });
     });
   }
-}
-
-template <class Pass, class T = typename Pass::T>
-HOST_DEVICE void strain(Pass& pass, const Layout& at, const Clock<T>& clock) {
-  pass.repeat(at.bodies.count, [&](int b) {
-    const BodyRow body = pass.at(at.bodies, b);
-    const auto bind = [&](int k, auto apply) {
-      apply(pass.at(at.particles, body.first + k), pass.at(at.matter, body.first + k), clock);
-    };
-    if (body.law == static_cast<int>(Law::fluid)) {
-      pass.run(StrainFluid{}, autodiff::Apart{body.particles}, bind);
-    } else {
-      pass.run(StrainSolid{}, autodiff::Apart{body.particles}, bind);
-    }
-  });
 }
 
 /// The whole step of the particles, which changes the velocities of what they touch.
