@@ -57,31 +57,42 @@ struct DriveBody {
   }
 };
 
-/// It turns at the spin that it has in the middle of the step, and keeps its angular momentum. A
-/// driven body has an inertia of zeros, and so keeps its spin.
+template <class T>
+HOST_DEVICE inline Vec3<T> spin_of(const BodyRecord<T>& body, const Inertia<T>& inertia) {
+  return body.axes.apply(inertia.inverse * body.axes.undo(body.momentum));
+}
+
+/// A body turns at the spin that it has in the middle of the step, and keeps its angular momentum.
+/// The spin that goes with that is taken away here and given back by MoveBody, so the rounding of
+/// the two tensors does not add up. A driven body has an inertia of zeros, and keeps its spin.
+struct AimBody {
+  template <class T>
+  HOST_DEVICE static void apply(BodyRecord<T>& body, const Inertia<T>& inertia,
+                                const Clock<T>& clock) {
+    Vec3<T> own_spin = body.axes.undo(body.spin);
+    Vec3<T> own_momentum = inertia.tensor * own_spin;
+    Vec3<T> halfway = Turning<T>(T(-0.5) * clock.dt * own_spin).change_of(own_momentum);
+    body.turn = clock.dt * (body.spin + body.axes.apply(inertia.inverse * halfway));
+    body.momentum = body.axes.apply(own_momentum);
+    body.spin = body.spin - spin_of(body, inertia);
+  }
+};
+
 struct MoveBody {
   template <class T>
   HOST_DEVICE static void apply(BodyRecord<T>& body, const Inertia<T>& inertia,
                                 const Clock<T>& clock) {
-    Axes<T> old = body.axes;
-    Vec3<T> own_spin = old.undo(body.spin);
-    Vec3<T> own_momentum = inertia.tensor * own_spin;
-    Vec3<T> halfway = Turning<T>(T(-0.5) * clock.dt * own_spin).change_of(own_momentum);
-    Turning<T> turning(clock.dt * (body.spin + old.apply(inertia.inverse * halfway)));
-    Vec3<T> x = rod::renormalised(old.x + turning.change_of(old.x));
-    Vec3<T> y = old.y + turning.change_of(old.y);
+    Turning<T> turning(body.turn);
+    Vec3<T> x = rod::renormalised(body.axes.x + turning.change_of(body.axes.x));
+    Vec3<T> y = body.axes.y + turning.change_of(body.axes.y);
     y = rod::renormalised(fma(-dot(x, y), x, y));
     body.axes = {x, y, cross(x, y)};
     body.position = fma(clock.dt, body.velocity, body.position);
-
-    // As a difference, the rounding of the two tensors does not add up over the steps.
-    Vec3<T> momentum = old.apply(own_momentum);
-    body.spin += body.axes.apply(inertia.inverse * body.axes.undo(momentum)) -
-                 old.apply(inertia.inverse * old.undo(momentum));
+    body.spin += spin_of(body, inertia);
   }
 };
 
-using MotionOperations = autodiff::List<AccelerateBody, DriveBody, MoveBody>;
+using MotionOperations = autodiff::List<AccelerateBody, DriveBody, AimBody, MoveBody>;
 
 /// The controls of driven bodies are the last ones.
 template <class Pass, class T = typename Pass::T>
@@ -106,10 +117,13 @@ HOST_DEVICE void accelerate(Pass& pass, const Layout& at, const Array<rod::Contr
 
 template <class Pass, class T = typename Pass::T>
 HOST_DEVICE void move(Pass& pass, const Layout& at, const Clock<T>& clock) {
-  pass.run(MoveBody{}, autodiff::Apart{at.moving.count}, [&](int k, auto apply) {
-    const int b = pass.at(at.moving, k);
-    apply(pass.at(at.bodies, b), pass.at(at.inertias, b), clock);
-  });
+  const auto for_all = [&](auto operation) {
+    pass.run(operation, autodiff::Apart{at.moving.count}, [&](int k, auto apply) {
+      const int b = pass.at(at.moving, k);
+      apply(pass.at(at.bodies, b), pass.at(at.inertias, b), clock);
+    });
+  };
+  pass.in_order([&] { for_all(AimBody{}); }, [&] { for_all(MoveBody{}); });
 }
 
 }  // namespace lissom::rigid

@@ -40,6 +40,9 @@ struct BodyRecord {
   T inverse_mass;
   Symmetric<T> inverse_inertia;
   Roughness<T> roughness;
+  /// While it moves: its turn [rad], and its angular momentum for each unit of mass [m^2/s].
+  Vec3<T> turn;
+  Vec3<T> momentum;
 };
 
 /// For each unit of mass, in the body's frame.
