@@ -54,8 +54,11 @@ class Search {
   HOST_DEVICE void list_encounters() const {
     int count = 0;
     const auto add = [&](const Encounter& encounter) {
-      if (count == at_.encounters.count) return pass_.run_out_of_room();
-      pass_.at(at_.encounters, count++) = encounter;
+      if (count == at_.encounters.count) {
+        pass_.run_out_of_room();
+      } else {
+        pass_.at(at_.encounters, count++) = encounter;
+      }
     };
     for (int is_free = 0; is_free < 2; ++is_free) {
       for (int b = 0; b < at_.floor; ++b) {
@@ -192,7 +195,10 @@ class Search {
   }
 
   HOST_DEVICE void append(const ContactRow& contact, Counts& counts) const {
-    if (counts.contacts == at_.list.count) return pass_.run_out_of_room();
+    if (counts.contacts == at_.list.count) {
+      pass_.run_out_of_room();
+      return;
+    }
     pass_.at(at_.list, counts.contacts++) = contact;
     if (contact.owner >= 0) return;
     counts.of_rods = counts.contacts;

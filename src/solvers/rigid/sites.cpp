@@ -27,7 +27,7 @@ int parts_of(double length, double narrowest, int fewest, int most) {
 /// opposite ones follow each other, which makes the rounds converge sooner.
 Point on_circle(int k) {
   double turns = 0;
-  for (double part = 0.5; k > 0; k /= 2, part /= 2) turns += part * (k % 2);
+  for (int bit = 0; k >> bit != 0; ++bit) turns += std::ldexp(k >> bit & 1, -1 - bit);
   return {std::cos(2 * std::numbers::pi * turns), std::sin(2 * std::numbers::pi * turns), 0};
 }
 
@@ -105,6 +105,7 @@ std::vector<Candidate> candidates_of(const geometry::TriangleMesh& mesh) {
     }
   }
   std::vector<Candidate> candidates;
+  candidates.reserve(normals.size());
   for (std::size_t v = 0; v < normals.size(); ++v) {
     candidates.push_back({mesh.vertices[v], normals[v] / cosines[v]});
   }
@@ -124,11 +125,12 @@ std::vector<Candidate> candidates_of(const geometry::TriangleMesh& mesh) {
 }  // namespace
 
 void add_primitive_sites(Body& body, double narrowest) {
-  if (body.field.form == Form::box) return add_box(body, narrowest);
-  if (body.field.form == Form::cylinder) return add_cylinder(body, narrowest);
-  if (body.field.form == Form::torus) return add_torus(body, narrowest);
-  body.sites.push_back({body.field.origin, body.field.radius});
-  body.floor_sites = 1;
+  switch (body.field.form) {
+    case Form::box: add_box(body, narrowest); break;
+    case Form::cylinder: add_cylinder(body, narrowest); break;
+    case Form::torus: add_torus(body, narrowest); break;
+    default: body.sites.push_back({body.field.origin, body.field.radius}); body.floor_sites = 1;
+  }
 }
 
 void add_mesh_sites(Body& body, const geometry::TriangleMesh& mesh, double scale,
