@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sources import CPP, checkout_files
 
-SOLVERS = ["vortex", "pbf", "fem", "rod", "strand", "spline", "rigid", "mpm"]
+SOLVERS = ["vortex", "pbf", "fem", "rod", "strand", "spline"]
 
 # From the lowest layer to the highest. A module may include those of earlier layers; modules that
 # share a layer may not include each other. "kinds/*" stands for each folder in kinds/.
@@ -22,7 +22,8 @@ LAYERS = [
     ["comm"],
     ["geometry"],
     [f"solvers/{name}" for name in SOLVERS],
-    ["solvers/strands"],
+    ["solvers/strands", "solvers/rigid"],
+    ["solvers/mpm"],
     ["solvers/coupled"],
     ["solvers/implicit_rod"],
     ["selftest"],
