@@ -69,7 +69,8 @@ TEST(PlainHinges, MoveAsGeneralOnesDo) {
   episode.model.rods.general_hinges = true;
   ASSERT_NE(batch_key(episode.model), key);
   const std::vector<Vector> general = last_positions();
-  for (std::size_t v = 0; v < plain.size(); ++v) EXPECT_LT(norm(plain[v] - general[v]), 1e-13);
+  // Each of the 500 steps rounds positions by 1e-17 m, and velocities carry that on.
+  for (std::size_t v = 0; v < plain.size(); ++v) EXPECT_LT(norm(plain[v] - general[v]), 1e-12);
 }
 
 TEST_P(RodGradients, AgreeWithFiniteDifferences) {
