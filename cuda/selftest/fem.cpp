@@ -34,9 +34,6 @@ fem::Model cube(Index side, bool held, fem::Method method) {
   return model;
 }
 
-Processor processor_of(Host host) { return {DeviceKind::cpu, host.threads}; }
-Processor processor_of(Device /*device*/) { return {DeviceKind::cuda, 1}; }
-
 struct Cubes {
   std::vector<fem::Model> models;
   std::vector<fem::Steps> lanes;

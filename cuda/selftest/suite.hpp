@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/index.hpp"
+#include "exec/processor.hpp"
 #include "exec/space.hpp"
 
 namespace lissom::selftest {
@@ -28,6 +29,9 @@ template <class Real>
 std::string with_precision(const std::string& name) {
   return name + (std::is_same_v<Real, float> ? ", single" : ", double");
 }
+
+inline Processor processor_of(Host host) { return {DeviceKind::cpu, host.threads}; }
+inline Processor processor_of(Device /*device*/) { return {DeviceKind::cuda, 1}; }
 
 /// One kernel with its inputs in place, run once.
 struct Trial {
@@ -76,5 +80,6 @@ void check_vortex(Suite& suite);
 void check_vortex_scenes(Suite& suite);
 void check_pbf(Suite& suite);
 void check_fem(Suite& suite);
+void check_rod(Suite& suite);
 
 }  // namespace lissom::selftest

@@ -7,19 +7,13 @@ St Venant-Kirchhoff and its nodes have equal masses, so the two beams move alike
 
 import argparse
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 import fem_beam
 from fem_beam import Beam, Result
+from turns import fastest
 
 BATCH = 16
-
-
-def fastest(repeats: int, *contenders: Callable[[], Result]) -> list[Result]:
-    """They take turns, so that a busy spell of the machine does not fall on one alone."""
-    rounds = [[run() for run in contenders] for _ in range(repeats)]
-    return [max(runs, key=lambda run: run.rate) for runs in zip(*rounds, strict=True)]
 
 
 def row(name: str, result: Result, remark: str) -> None:

@@ -11,9 +11,12 @@
 
 namespace lissom::autodiff {
 
+template <class Whole, class Part>
+inline constexpr int count_in = sizeof(Whole) / sizeof(Part);  // NOLINT(bugprone-sizeof-expression)
+
 template <template <class> class Record>
 struct Array {
-  static constexpr int stride = sizeof(Record<double>) / sizeof(double);
+  static constexpr int stride = count_in<Record<double>, double>;
 
   int first = 0;
   int count = 0;
@@ -22,7 +25,7 @@ struct Array {
 /// Rows of integers. A row is an int or a struct of them.
 template <class Row = int>
 struct Table {
-  static constexpr int stride = sizeof(Row) / sizeof(int);
+  static constexpr int stride = count_in<Row, int>;
 
   int first = 0;
   int count = 0;
@@ -119,7 +122,7 @@ class Pairing {
   /// A double, or any struct of them.
   template <class Numbers>
   void operator()(Numbers& in_image, Numbers& outside) {
-    for (std::size_t k = 0; k < sizeof(Numbers) / sizeof(double); ++k) {
+    for (int k = 0; k < count_in<Numbers, double>; ++k) {
       pairs_.push_back(
           {reinterpret_cast<double*>(&in_image) + k, reinterpret_cast<double*>(&outside) + k});
     }
