@@ -54,8 +54,6 @@ struct Tank {
   std::unique_ptr<pbf::Simulation<Real>> simulation;
 };
 
-Processor processor_of(Host host) { return {DeviceKind::cpu, host.threads}; }
-Processor processor_of(Device /*device*/) { return {DeviceKind::cuda, 1}; }
 
 template <class Real>
 Trial steps(const Processor& processor, Index side, bool extras) {

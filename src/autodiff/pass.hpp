@@ -259,7 +259,7 @@ class Pass {
     }
   }
 
-  Memory<T> memory_;
+  const Memory<T>& memory_;
   Team team_;
   std::int64_t numbers_used_;
   std::int64_t integers_used_;

@@ -12,7 +12,7 @@ template <bool Backwards, class T>
 void do_work(Host host, const Layout& layout, Span<const Work<T>, Host> works) {
   const autodiff::HostTeam team{works.size() == 1 ? host.threads : 1};
   for_each_task(host, works.size(),
-                [&](Index k) { run_program<Backwards>(layout, works[k], works[k].memory, team); });
+                [&](Index k) { run_program<Backwards>(layout, works[k], team); });
 }
 
 }  // namespace lissom::coupled

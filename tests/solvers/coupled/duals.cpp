@@ -29,7 +29,7 @@ std::optional<double> try_slope(const Episode& episode, const Variation& directi
   const auto run = [&](Work<Number> work) {
     work.memory = {.numbers = numbers.data(), .integers = integers.data(), .status = &status};
     work.memory.samples = samples.data();
-    run_program<false>(packing.layout(), work, work.memory, autodiff::HostTeam{});
+    run_program<false>(packing.layout(), work, autodiff::HostTeam{});
   };
 
   run({.memory = {}, .prepares = true});
