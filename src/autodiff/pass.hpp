@@ -69,6 +69,7 @@ class Pass {
   using T = Number;
   static constexpr bool backwards = Backwards;
 
+  /// The memory must outlive it.
   HOST_DEVICE Pass(const Memory<T>& memory, const Team& team)
       : memory_(memory),
         team_(team),

@@ -16,20 +16,26 @@ template <bool Backwards, class T, class Team>
   autodiff::Pass<T, Team, Backwards> pass(memory, team);
   if (work.prepares) prepare(pass, at);
 
-  const int size = at.controls.count * at.controls.stride;
-  T* const controls = memory.numbers + at.controls.first;
-  for (Index k = 0; k < work.end - work.first && !pass.is_out_of_room(); ++k) {
-    const Index number = Backwards ? work.end - 1 - k : work.first + k;
+  // On a card, whatever lives across the step takes registers that its operations need.
+  const auto for_controls = [&](Index number, const auto& task) {
+    const int size = at.controls.count * at.controls.stride;
+    T* const controls = memory.numbers + at.controls.first;
     const Index offset = number / work.stride * size;
+    team.each(size, [&](int i) { task(controls[i], offset + i); });
+  };
+  for (Index number = Backwards ? work.end - 1 : work.first;
+       number >= work.first && number < work.end && !pass.is_out_of_room();
+       number += Backwards ? -1 : 1) {
     const auto taken = static_cast<int>(number % work.stride);
-    if (k == 0 || taken == (Backwards ? work.stride - 1 : 0)) {
-      team.each(size, [&](int i) { controls[i] = work.controls[offset + i]; });
+    if (Backwards ? number == work.end - 1 || taken == work.stride - 1
+                  : number == work.first || taken == 0) {
+      for_controls(number, [&](T& control, Index k) { control = work.controls[k]; });
     }
     step(pass, at, work.stride - taken);
-    if (Backwards && taken == 0) {
-      team.each(size, [&](int i) {
-        work.control_adjoints[offset + i] = pass.adjoint(controls[i]);
-        pass.adjoint(controls[i]) = T(0);
+    if (Backwards && number % work.stride == 0) {
+      for_controls(number, [&](T& control, Index k) {
+        work.control_adjoints[k] = pass.adjoint(control);
+        pass.adjoint(control) = T(0);
       });
     }
   }

@@ -32,6 +32,10 @@ template <class Pass, class Task>
 HOST_DEVICE inline void for_particles_in(const Pass& pass, const Grid& grid, int cell,
                                          const Task& task) {
   for (int link = pass.at(grid.cells, cell).head; link != 0; link = pass.at(grid.next, link - 1)) {
+#ifdef __CUDA_ARCH__
+    // Or the compiler would keep the cell's 27 nodes in registers, and spill them.
+    asm volatile("" ::: "memory");
+#endif
     task(link - 1);
   }
 }
