@@ -7,7 +7,7 @@
 
 #include "exec/counters.hpp"
 #include "solvers/coupled/simulation.hpp"
-#include "solvers/strands/pairs.hpp"
+#include "solvers/rod_contact/pairs.hpp"
 
 namespace lissom::coupled {
 namespace {
@@ -38,7 +38,7 @@ enum Scene : unsigned char { mat, uneven };
 /// scene the lower layer is one rod, 100 times as thick and with a single edge, under short hairs.
 Model scene_of(Scene scene, int vertices) {
   Model model;
-  model.strands.enabled = true;
+  model.contact.enabled = true;
   if (scene == mat) {
     const auto side = static_cast<int>(std::lround(std::sqrt(vertices / 2.0)));
     const double length = 0.01 * side;
@@ -76,8 +76,8 @@ void contact(benchmark::State& state) {
   while (state.KeepRunning()) run();
   if (simulation->failure(0)) state.SkipWithError("the case failed");
   state.SetItemsProcessed(state.iterations() * steps * model.rods.vertices() * cases);
-  const auto touching =
-      strands::close_pairs(model.rods, model.strands, simulation->state(0).rods.positions, 1e-4);
+  const auto touching = rod_contact::close_pairs(model.rods, model.contact,
+                                                 simulation->state(0).rods.positions, 1e-4);
   state.counters["pairs_per_vertex"] = static_cast<double>(touching.size()) / model.rods.vertices();
 }
 

@@ -31,7 +31,7 @@ Model rope(Scene scene) {
   model.gravity = {0, 0, -9.81};
   rod::add_rod(model.rods, shape);
   model.rods.handles.push_back({.vertex = 0});
-  model.strands.enabled = scene == coiling;
+  model.contact.enabled = scene == coiling;
   if (scene == coiling) {
     rigid::BodyShape post;
     post.shape = geometry::Cylinder{{0, 0.11, 0.15}, {0, 0, 1}, 0.08, 0.3};

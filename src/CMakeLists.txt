@@ -35,13 +35,13 @@ lissom_module(solvers/vortex SUBFOLDERS tree reseed bodies planar particles
 lissom_module(solvers/pbf PUBLIC lissom_exec lissom_comm lissom_geometry)
 lissom_module(solvers/fem PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE ${METIS_LIBRARY})
 lissom_module(solvers/rod PUBLIC lissom_autodiff)
-lissom_module(solvers/strands PUBLIC lissom_solvers_rod)
+lissom_module(solvers/rod_contact PUBLIC lissom_solvers_rod)
 lissom_module(solvers/rigid PUBLIC lissom_solvers_rod lissom_geometry)
 lissom_module(solvers/mpm PUBLIC lissom_solvers_rigid)
 lissom_module(solvers/coupled SUBFOLDERS host PUBLIC lissom_solvers_mpm
-              lissom_solvers_rod lissom_solvers_strands
+              lissom_solvers_rod lissom_solvers_rod_contact
               lissom_solvers_rigid)
-lissom_module(solvers/implicit_rod PUBLIC lissom_solvers_rod lissom_solvers_strands
+lissom_module(solvers/implicit_rod PUBLIC lissom_solvers_rod lissom_solvers_rod_contact
               lissom_solvers_rigid PRIVATE Eigen3::Eigen)
 lissom_module(formats PUBLIC lissom_base lissom_geometry PRIVATE ZLIB::ZLIB pugixml::pugixml)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)

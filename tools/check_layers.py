@@ -22,7 +22,7 @@ LAYERS = [
     ["comm"],
     ["geometry"],
     [f"solvers/{name}" for name in SOLVERS],
-    ["solvers/strands", "solvers/rigid"],
+    ["solvers/rod_contact", "solvers/rigid"],
     ["solvers/mpm"],
     ["solvers/coupled"],
     ["solvers/implicit_rod"],

@@ -54,7 +54,6 @@ struct Tank {
   std::unique_ptr<pbf::Simulation<Real>> simulation;
 };
 
-
 template <class Real>
 Trial steps(const Processor& processor, Index side, bool extras) {
   const auto tank = std::make_shared<Tank<Real>>(static_cast<double>(side), extras, processor);

@@ -38,7 +38,7 @@ coupled::Model scene(int edges, bool soft) {
   upper.inextensible = true;
   rod::add_rod(model.rods, upper);
   model.rods.handles.push_back({.vertex = 0, .clamp = rod::add_clamp(model.rods, 0)});
-  model.strands.enabled = true;
+  model.contact.enabled = true;
 
   const geometry::Sphere ball{{0.03, 0.0195, 0.015}, 0.015};
   const Vec3<double> velocity{0, -0.3, 0};
@@ -65,13 +65,13 @@ struct Ropes {
 };
 
 /// Its output is the last case's state, or the derivatives of half that state's square.
-Trial steps(const Processor& processor, Precision precision, const coupled::Model& model,
-            int cases, int count, bool gradient) {
+Trial steps(const Processor& processor, Precision precision, const coupled::Model& model, int cases,
+            int count, bool gradient) {
   const auto ropes = std::make_shared<Ropes>();
   ropes->model = model;
   const std::vector<const coupled::Model*> models(cases, &ropes->model);
-  ropes->simulation =
-      coupled::make_simulation(models, std::vector(cases, dt), precision, processor, ropes->counters);
+  ropes->simulation = coupled::make_simulation(models, std::vector(cases, dt), precision, processor,
+                                               ropes->counters);
   rod::Control control;
   control.position = model.rods.start.positions[0] + Vec3<double>{-1e-4, 1e-4, 1e-4};
   control.spin = {3, 1, 0};

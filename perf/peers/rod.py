@@ -29,7 +29,9 @@ def compare_steps(program: Path, repeats: int) -> None:
             "Lissom, single": partial(lissom, program, rods, "single"),
         }
         if scene == "free":
-            contenders["Lissom, double, elliptical"] = partial(lissom, program, rods, "double", True)
+            contenders["Lissom, double, elliptical"] = partial(
+                lissom, program, rods, "double", True
+            )
         results = fastest(repeats, *contenders.values())
         for name, result in zip(contenders, results, strict=True):
             ratio = result.rate / results[0].rate
@@ -49,7 +51,9 @@ def compare_accuracy(program: Path, tolerance: float) -> None:
     ours = partial(lissom, program, precision="double")
     exact = ours(replace(FALLING, edges=300)).tip
 
-    def coarsest(name: str, run: Callable[[Rods], Result], prepare: Callable[[Rods], Rods]) -> float:
+    def coarsest(
+        name: str, run: Callable[[Rods], Result], prepare: Callable[[Rods], Rods]
+    ) -> float:
         for edges in (8, 11, 16, 22, 32, 45, 64, 90):
             rods = prepare(replace(FALLING, edges=edges))
             error = np.linalg.norm(run(rods).tip - exact)

@@ -14,7 +14,7 @@
 #include "scene/values.hpp"
 #include "scene/vectors.hpp"
 #include "solvers/rod/measures.hpp"
-#include "solvers/strands/pairs.hpp"
+#include "solvers/rod_contact/pairs.hpp"
 
 namespace lissom::kinds::rods {
 namespace {
@@ -55,26 +55,26 @@ void read_method(const Value& config, RodCase& into) {
 
 void read_contact(const Value& contact, RodCase& into) {
   const rod::Model& rods = into.model.rods;
-  into.model.strands = {.enabled = contact["between_rods"].flag(),
+  into.model.contact = {.enabled = contact["between_rods"].flag(),
                         .edges_apart = static_cast<int>(contact["edges_apart"].integer()),
                         .easing_time = contact["easing_time"].real()};
   double pairs = 0;
   for (const rod::Edge& edge : rods.edges) pairs += 2 * edge.radius / edge.length;
   const auto edges = static_cast<double>(rods.edges.size());
-  if (into.model.strands.enabled && std::min(pairs, edges * edges) > most_neighbors) {
+  if (into.model.contact.enabled && std::min(pairs, edges * edges) > most_neighbors) {
     contact.fail(
         fmt::format("the rods are {:.3g} edges thick, so contact would look at {:.2g} pairs of "
                     "neighbours; give "
                     "them fewer elements, or set contact.between_rods: false",
                     pairs / edges, pairs));
   }
-  const auto pair = strands::deepest_overlap(rods, into.model.strands, rods.start.positions);
+  const auto pair = rod_contact::deepest_overlap(rods, into.model.contact, rods.start.positions);
   if (!pair) return;
   const rod::Edge& first = rods.edges[pair->first];
   const rod::Edge& second = rods.edges[pair->second];
   const double share = -pair->gap / (first.radius + second.radius);
   if (share < slight_overlap) return;
-  into.overlaps_until = into.model.strands.easing_time;
+  into.overlaps_until = into.model.contact.easing_time;
   into.outline.warnings.push_back(
       fmt::format("{} starts {:.3g} m deep in {} at {}; rods that overlap are pushed apart, unless "
                   "contact.between_rods is false",

@@ -55,7 +55,7 @@ void RodJob::visit_course(int lane, coupled::State& now, State& state) {
   state.visit("clamps", now.rods.clamps);
   state.visit("hinges", now.rods.hinges);
   state.visit("supports", now.rigid.supports);
-  visit_one(state, "contact_age", now.strands.age);
+  visit_one(state, "contact_age", now.contact.age);
   state.visit("bodies", now.rigid.bodies);
   state.visit("particles", now.mpm.particles);
 }

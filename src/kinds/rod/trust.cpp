@@ -9,7 +9,7 @@
 #include "kinds/rod/places.hpp"
 #include "scene/values.hpp"
 #include "solvers/rigid/measures.hpp"
-#include "solvers/strands/pairs.hpp"
+#include "solvers/rod_contact/pairs.hpp"
 
 namespace lissom::kinds::rods {
 namespace {
@@ -100,7 +100,7 @@ double watch_contacts(const Moment& now, double& extreme, Report& report) {
     return now.from.names[rod_of(model.rods, edge.from)];
   };
   if (const auto pair =
-          strands::deepest_overlap(model.rods, model.strands, now.state.rods.positions)) {
+          rod_contact::deepest_overlap(model.rods, model.contact, now.state.rods.positions)) {
     const rod::Edge& first = model.rods.edges[pair->first];
     const rod::Edge& second = model.rods.edges[pair->second];
     const bool is_drawn_so = now.time() < now.from.overlaps_until;

@@ -13,8 +13,8 @@ Layout lay_out(std::span<const Model* const> models, int width, autodiff::Plan& 
   layout.clock = plan.array<Clock>(1);
   layout.controls = plan.array<rod::ControlOf>(model.controls());
   layout.rods = rod::lay_out(rods, width, plan);
-  layout.strands = strands::lay_out(model.rods, model.strands, plan);
-  if (layout.strands.is_enabled()) layout.rounds = model.rounds;
+  layout.contact = rod_contact::lay_out(model.rods, model.contact, plan);
+  if (layout.contact.is_enabled()) layout.rounds = model.rounds;
   layout.rigid = rigid::lay_out(model.rigid, model.rods, plan);
   if (!model.rigid.is_empty()) layout.rounds = model.rounds;
   layout.mpm = mpm::lay_out(model.mpm, layout.rods.real_edges, layout.rigid.solids.count, plan);
@@ -25,14 +25,14 @@ void fill(const Layout& layout, const Model& model, double dt, autodiff::Image& 
   image.at(layout.clock, 0) = {dt, 1 / dt, model.gravity};
   mpm::fill(layout.mpm, model.mpm, image);
   rod::fill(layout.rods, model.rods, image);
-  strands::fill(layout.strands, model.rods, model.strands, image);
+  rod_contact::fill(layout.contact, model.rods, model.contact, image);
   rigid::fill(layout.rigid, model.rigid, image);
 }
 
 void pair_state(const Layout& layout, autodiff::Image& image, State& state,
                 autodiff::Pairing& pair) {
   rod::pair_state(layout.rods, image, state.rods, pair);
-  strands::pair_state(layout.strands, image, state.strands, pair);
+  rod_contact::pair_state(layout.contact, image, state.contact, pair);
   rigid::pair_state(layout.rigid, image, state.rigid, pair);
   mpm::pair_state(layout.mpm, image, state.mpm, pair);
 }

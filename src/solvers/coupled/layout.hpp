@@ -6,7 +6,7 @@
 #include "solvers/mpm/layout.hpp"
 #include "solvers/rigid/layout.hpp"
 #include "solvers/rod/layout.hpp"
-#include "solvers/strands/layout.hpp"
+#include "solvers/rod_contact/layout.hpp"
 
 namespace lissom::coupled {
 
@@ -22,7 +22,7 @@ struct Layout {
   /// Those of the present interval.
   Array<rod::ControlOf> controls;
   rod::Layout rods;
-  strands::Layout strands;
+  rod_contact::Layout contact;
   rigid::Layout rigid;
   mpm::Layout mpm;
   /// None if nothing can touch.

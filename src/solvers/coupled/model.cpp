@@ -31,7 +31,7 @@ std::optional<std::string> divergence(const Model& model, const State& state) {
 std::string batch_key(const Model& model) {
   std::string key = fmt::format("{} {} {}", model.rounds, rod::is_plastic(model.rods),
                                 rod::is_plain(model.rods, model.rods.start));
-  if (model.strands.enabled) key += fmt::format(" s{}", model.strands.edges_apart);
+  if (model.contact.enabled) key += fmt::format(" s{}", model.contact.edges_apart);
   key += rigid::batch_key(model.rigid) + mpm::batch_key(model.mpm);
   for (const rod::Rod& rod : model.rods.rods) {
     key += fmt::format(" r{} {:d}{:d}", rod.vertices, rod.closed, rod.inextensible);

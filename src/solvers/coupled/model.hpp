@@ -8,13 +8,13 @@
 #include "solvers/mpm/model.hpp"
 #include "solvers/rigid/model.hpp"
 #include "solvers/rod/model.hpp"
-#include "solvers/strands/model.hpp"
+#include "solvers/rod_contact/model.hpp"
 
 namespace lissom::coupled {
 
 struct State {
   rod::State rods;
-  strands::State strands{};
+  rod_contact::State contact{};
   rigid::State rigid{};
   mpm::State mpm{};
 };
@@ -32,7 +32,7 @@ struct Model {
   /// [m/s^2]
   Vec3<double> gravity;
   rod::Model rods;
-  strands::Settings strands{};
+  rod_contact::Settings contact{};
   rigid::Model rigid{};
   mpm::Model mpm{};
   /// How often each step goes through the contacts and the lengths of inextensible edges.

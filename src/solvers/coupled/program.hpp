@@ -11,7 +11,7 @@ namespace lissom::coupled {
 
 template <bool Backwards, class T, class Team>
 [[gnu::always_inline]] HOST_DEVICE inline void run_program(const Layout& at, const Work<T>& work,
-                             const Team& team) {
+                                                           const Team& team) {
   const autodiff::Memory<T>& memory = work.memory;
   autodiff::Pass<T, Team, Backwards> pass(memory, team);
   if (work.prepares) prepare(pass, at);

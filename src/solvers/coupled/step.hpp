@@ -9,7 +9,7 @@
 #include "solvers/rod/lengths.hpp"
 #include "solvers/rod/motion.hpp"
 #include "solvers/rod/preparation.hpp"
-#include "solvers/strands/contacts.hpp"
+#include "solvers/rod_contact/contacts.hpp"
 
 namespace lissom::coupled {
 
@@ -32,12 +32,12 @@ HOST_DEVICE void step(Pass& pass, const Layout& at, int steps_left) {
                 [&] { rigid::accelerate(pass, at.rigid, at.controls, clock, inverse_time_left); },
                 [&] { mpm::step(pass, at.mpm, at.rods, at.rigid, clock); },
                 [&] { rod::hold_lengths(pass, at.rods, clock); },
-                [&] { strands::find_contacts(pass, at.rods, at.strands, clock); },
+                [&] { rod_contact::find_contacts(pass, at.rods, at.contact, clock); },
                 [&] { rigid::open_contacts(pass, at.rigid, at.rods, clock); },
                 [&] {
                   pass.repeat(at.rounds, [&](int /*round*/) {
                     pass.in_order([&] { rod::tighten_lengths(pass, at.rods, clock); },
-                                  [&] { strands::resolve_contacts(pass, at.rods, at.strands); },
+                                  [&] { rod_contact::resolve_contacts(pass, at.rods, at.contact); },
                                   [&] { rigid::press_contacts(pass, at.rigid, at.rods); });
                   });
                 },

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "solvers/rod/measures.hpp"
-#include "solvers/strands/closest.hpp"
-#include "solvers/strands/friction.hpp"
-#include "solvers/strands/pairs.hpp"
+#include "solvers/rod_contact/closest.hpp"
+#include "solvers/rod_contact/friction.hpp"
+#include "solvers/rod_contact/pairs.hpp"
 
 namespace lissom::implicit_rod {
 namespace {
@@ -79,8 +79,8 @@ int Gaps::slots(int edge, int body) const {
 Friction Gaps::friction(const Pair& pair) const {
   const rod::Section& own = model_.rods.sections[edge_of(pair)];
   const auto with = [&](const auto& other) {
-    return Friction{strands::friction_between(own.friction, other.friction),
-                    strands::friction_between(own.kinetic_friction, other.kinetic_friction)};
+    return Friction{rod_contact::friction_between(own.friction, other.friction),
+                    rod_contact::friction_between(own.kinetic_friction, other.kinetic_friction)};
   };
   if (pair.kind == Kind::edges) return with(model_.rods.sections[pair.second]);
   return with(pair.kind == Kind::vertex_floor ? model_.rigid.floor->material
@@ -138,10 +138,10 @@ Gap Gaps::between(const Pair& pair, const Points& points, double driven) const {
   if (pair.kind == Kind::edges) {
     gap.reach += model_.rods.edges[pair.second].radius;
     const auto [s, t, separation] =
-        strands::closest_points(points[0], points[1], points[2], points[3], gap.reach);
+        rod_contact::closest_points(points[0], points[1], points[2], points[3], gap.reach);
     gap.weights = {1 - s, s, t - 1, -t};
-    gap.normal =
-        -strands::normal_of(separation, points[1] - points[0], points[3] - points[2], gap.reach);
+    gap.normal = -rod_contact::normal_of(separation, points[1] - points[0], points[3] - points[2],
+                                         gap.reach);
     gap.distance = norm(separation);
     gap.allowed = problem_.easing *
                   std::min(tables_.first_overlaps[pair.first], tables_.first_overlaps[pair.second]);
@@ -196,7 +196,7 @@ void Gaps::add_near_edges(const rod::State& state, const Unknowns& step,
       positions[v] = state.positions[v] + (slice + 0.5) / slices * step.move(v);
     }
     for (const auto& close :
-         strands::close_pairs(rods, model_.strands, positions, farthest / slices)) {
+         rod_contact::close_pairs(rods, model_.contact, positions, farthest / slices)) {
       const rod::Edge& a = rods.edges[close.first];
       const rod::Edge& b = rods.edges[close.second];
       // Nothing can part edges that start within each other and are both held.
@@ -213,7 +213,7 @@ void Gaps::add_near_edges(const rod::State& state, const Unknowns& step,
 std::vector<Pair> Gaps::near(const rod::State& state, const Unknowns& step, double driven) const {
   const rod::Model& rods = model_.rods;
   std::vector<Pair> pairs;
-  if (model_.strands.enabled) add_near_edges(state, step, pairs);
+  if (model_.contact.enabled) add_near_edges(state, step, pairs);
   for (int v = 0; !model_.rigid.is_empty() && v < rods.vertices(); ++v) {
     if (held_[v]) continue;
     const int e = edge_of({Kind::vertex_floor, v});

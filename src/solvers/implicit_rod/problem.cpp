@@ -5,14 +5,14 @@
 #include <limits>
 
 #include "solvers/rod/measures.hpp"
-#include "solvers/strands/pairs.hpp"
+#include "solvers/rod_contact/pairs.hpp"
 
 namespace lissom::implicit_rod {
 
 Tables::Tables(const coupled::Model& of)
     : model(of),
       masses(rod::masses_of(of.rods)),
-      first_overlaps(strands::first_overlaps(of.rods, of.strands)) {
+      first_overlaps(rod_contact::first_overlaps(of.rods, of.contact)) {
   const rod::Model& all = model.rods;
   // Over the edges on two sides, by length or by mass.
   const auto mean = [&](int before, int after, double rod::Section::* field, bool by_mass = false) {

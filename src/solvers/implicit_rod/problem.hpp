@@ -39,7 +39,7 @@ struct Tables {
   std::vector<double> masses;
   /// [1/s]
   std::vector<double> dampings;
-  /// By edge: see strands::first_overlaps().
+  /// By edge: see rod_contact::first_overlaps().
   std::vector<double> first_overlaps;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// Equilibria and implicit steps of rods, on the host in double. docs/rod_implicit.md has the method.
+// Equilibria and implicit steps of rods, on the host in double. docs/rod_implicit.md has the
+// method.
 
 #include <memory>
 #include <optional>

@@ -130,12 +130,12 @@ Attempt take_step(const Tables& tables, const Leg& leg, const Limits& limits, Li
   const coupled::Model& model = tables.model;
   const bool second_order = !leg.is_static && history.dt > 0 && history.shaken == 0;
   const double ratio = second_order ? leg.duration / history.dt : 0;
-  const double age = model.strands.enabled ? state.strands.age + leg.duration : 0;
+  const double age = model.contact.enabled ? state.contact.age + leg.duration : 0;
   History next = history;
   Iterate iterate = first_iterate(model.rods, state.rods, history);
   Problem problem;
   problem.dt = leg.is_static ? 0 : leg.duration;
-  problem.easing = std::max(0.0, 1 - age / model.strands.easing_time);
+  problem.easing = std::max(0.0, 1 - age / model.contact.easing_time);
   add_loads(tables, leg, ratio, next, problem);
   add_drives(model, leg, state, problem, iterate.rods);
   const std::vector<double> turn_origins = add_inertia(tables, state.rods, history, ratio, problem);
@@ -157,7 +157,7 @@ Attempt take_step(const Tables& tables, const Leg& leg, const Limits& limits, Li
   next.shaken = attempt.struck ? 2 : std::max(0.0, next.shaken - 1);
   history = std::move(next);
   state.rods = std::move(iterate.rods);
-  state.strands.age = age;
+  state.contact.age = age;
   for (std::size_t b = 0; b < problem.sweeps.size(); ++b) {
     const Sweep& sweep = problem.sweeps[b];
     const double rate = leg.is_static ? 0 : 1 / leg.duration;

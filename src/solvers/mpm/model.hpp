@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "math/vec3.hpp"
+#include "math/symmetric.hpp"
 
 namespace lissom::mpm {
 
@@ -30,16 +30,6 @@ struct MaterialOf {
   T friction{};
 };
 using Material = MaterialOf<double>;
-
-template <class T>
-struct Symmetric {
-  T xx{};
-  T yy{};
-  T zz{};
-  T xy{};
-  T xz{};
-  T yz{};
-};
 
 /// The derivatives of a velocity along the axes [1/s].
 template <class T>

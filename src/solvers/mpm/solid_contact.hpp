@@ -14,7 +14,7 @@ HOST_DEVICE inline void meet_body(ParticleOf<T>& particle, Matter<T>& matter,
                                   rigid::BodyRecord<T>& body, const rigid::Distance<T>& distance,
                                   const Clock<T>& clock) {
   Vec3<T> arm = particle.position - body.position;
-  const rigid::Symmetric<T>& inverse = body.inverse_inertia;
+  const Symmetric<T>& inverse = body.inverse_inertia;
   T turning = fms(dot(arm, arm), inverse.xx + inverse.yy + inverse.zz, dot(arm, inverse * arm));
   Surface<T> surface{.distance = distance.value,
                      .normal = distance.normal,

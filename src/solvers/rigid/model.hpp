@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "geometry/distance.hpp"
+#include "math/symmetric.hpp"
 
 namespace lissom::rigid {
 
@@ -50,22 +51,6 @@ struct BodyShape {
   /// How many cells of a mesh's distance field span its longest side. A thin mesh gets more.
   int cells = 64;
 };
-
-/// A symmetric matrix.
-template <class T>
-struct Symmetric {
-  T xx{};
-  T yy{};
-  T zz{};
-  T xy{};
-  T xz{};
-  T yz{};
-};
-
-template <class T>
-HOST_DEVICE inline Vec3<T> operator*(const Symmetric<T>& m, const Vec3<T>& a) {
-  return {dot({m.xx, m.xy, m.xz}, a), dot({m.xy, m.yy, m.yz}, a), dot({m.xz, m.yz, m.zz}, a)};
-}
 
 /// A ball within a body that touches its surface. These meet the fields of other bodies.
 template <class T>

@@ -61,7 +61,7 @@ TEST(FreeBodies, AMeshHasTheInertiaOfItsPrimitive) {
     EXPECT_LT(norm(rigid::inertia_of(mesh_of(shape, 5000)) * along - exact), 5e-3 * norm(exact));
   }
   // A cone has 3 r^2 / 10 about its axis, and 3 r^2 / 20 + 3 h^2 / 80 across it.
-  const rigid::Symmetric<double> cone = rigid::inertia_of(cone_of(1, 2, 1000));
+  const Symmetric<double> cone = rigid::inertia_of(cone_of(1, 2, 1000));
   EXPECT_NEAR(cone.zz, 0.3, 1e-5);
   EXPECT_NEAR(cone.xx, 0.15 + 0.15, 1e-5);
 }

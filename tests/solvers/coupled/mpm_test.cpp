@@ -215,7 +215,8 @@ TEST(SparseGrid, KeepsItsSizeWhileABallFliesFar) {
   mpm::fill(at, model, image);
   std::vector<int> integers = plan.integers();
   autodiff::Status status;
-  const autodiff::Memory<double> memory{.numbers = image.numbers().data(), .integers = integers.data(), .status = &status};
+  const autodiff::Memory<double> memory{
+      .numbers = image.numbers().data(), .integers = integers.data(), .status = &status};
   const autodiff::Pass<double, autodiff::HostTeam, false> pass(memory, {});
   for (int step = 0; step < 500; ++step) {
     const Vector flown = 1e-4 * step * step * Vector{1, -0.7, 0.3};

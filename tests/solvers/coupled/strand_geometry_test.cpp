@@ -4,8 +4,8 @@
 
 #include "math/random.hpp"
 #include "solvers/coupled/strand_scenes.hpp"
-#include "solvers/strands/capsules.hpp"
-#include "solvers/strands/closest.hpp"
+#include "solvers/rod_contact/capsules.hpp"
+#include "solvers/rod_contact/closest.hpp"
 
 namespace lissom::coupled::test {
 namespace {
@@ -50,13 +50,13 @@ TEST(ClosestPoints, GiveTheDistanceAtAnyAngleAndInSinglePrecision) {
     const Vector b1 = rounded(b0 + b);
     const double exact = distance_by_search(a0, a1, b0, b1);
 
-    const auto closest = strands::closest_points(a0, a1, b0, b1, thickness);
+    const auto closest = rod_contact::closest_points(a0, a1, b0, b1, thickness);
     ASSERT_LT(norm(b0 + closest.on_second * (b1 - b0) - a0 - closest.on_first * (a1 - a0) -
                    closest.separation),
               1e-15);
     const auto single =
-        strands::closest_points(vec_cast<float>(a0), vec_cast<float>(a1), vec_cast<float>(b0),
-                                vec_cast<float>(b1), static_cast<float>(thickness));
+        rod_contact::closest_points(vec_cast<float>(a0), vec_cast<float>(a1), vec_cast<float>(b0),
+                                    vec_cast<float>(b1), static_cast<float>(thickness));
     const double tolerance = 1e-3 * thickness;
     ASSERT_NEAR(norm(single.separation), exact, tolerance) << trial;
     ASSERT_NEAR(norm(closest.separation), exact,
@@ -71,8 +71,8 @@ TEST(ClosestPoints, OfParallelEdgesLieInTheMiddleOfWhatTheyShareAndMoveSmoothly)
     return Vec3<Number>{Number(x), Number(0), Number{z, slope}};
   };
   for (const double tilt : {0.0, 1e-15, -1e-9}) {
-    const auto closest = strands::closest_points(point(0, 0), point(1, 0), point(0.6, 0.5),
-                                                 point(1.6, 0.5 + tilt, 1), Number(0.5));
+    const auto closest = rod_contact::closest_points(point(0, 0), point(1, 0), point(0.6, 0.5),
+                                                     point(1.6, 0.5 + tilt, 1), Number(0.5));
     EXPECT_NEAR(closest.on_first.value, 0.8, 1e-6);
     EXPECT_NEAR(closest.on_second.value, 0.2, 1e-6);
     // Lifting the far end moves them the other way, by 100 over the thickness.
@@ -90,11 +90,11 @@ std::pair<int, int> touchable(double radius, int edges_apart, bool closed) {
   };
   rod::Model model;
   rod::add_rod(model, shape_along(circle, 100, radius, {}, closed));
-  const auto places = strands::places_of(model, {.enabled = true, .edges_apart = edges_apart});
-  const auto capsules = strands::capsules_of(model);
+  const auto places = rod_contact::places_of(model, {.enabled = true, .edges_apart = edges_apart});
+  const auto capsules = rod_contact::capsules_of(model);
   std::pair<int, int> range{-1, -1};
   for (int e = 1; e < 100; ++e) {
-    if (!strands::is_skipped(places, capsules, 0, e))
+    if (!rod_contact::is_skipped(places, capsules, 0, e))
       range = {range.first < 0 ? e : range.first, e};
   }
   return range;
@@ -118,7 +118,7 @@ TEST(SkippedPairs, LeaveASoftThickRodAsItIsWithoutContact) {
   const double dt = rod::stable_step(model.rods, {.gravity = 9.81}).automatic;
   const int steps = static_cast<int>(0.15 / dt);
   const State without = Lone(model, dt).advance(controls, steps);
-  model.strands.enabled = true;
+  model.contact.enabled = true;
   EXPECT_LT(without.rods.positions.back().z, -0.1);
   EXPECT_EQ(Lone(model, dt).advance(controls, steps).rods.positions, without.rods.positions);
 }

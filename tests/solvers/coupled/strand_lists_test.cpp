@@ -8,7 +8,7 @@
 #include "solvers/coupled/packing.hpp"
 #include "solvers/coupled/strand_scenes.hpp"
 #include "solvers/coupled/work.hpp"
-#include "solvers/strands/candidates.hpp"
+#include "solvers/rod_contact/candidates.hpp"
 
 namespace lissom::coupled::test {
 namespace {
@@ -70,7 +70,7 @@ class Bare {
   }
 
  private:
-  const strands::Layout& at() const { return packing_.layout().strands; }
+  const rod_contact::Layout& at() const { return packing_.layout().contact; }
   template <class Row>
   const Row& row(const Table<Row>& table, int k) const {
     return reinterpret_cast<const Row*>(&integers_[table.first])[k];
@@ -91,15 +91,15 @@ class Bare {
 /// Those with a gap below margin(first capsule, second capsule), by testing every pair.
 template <class Margin>
 Pairs all_pairs(const Model& model, const std::vector<Vector>& at, const Margin& margin) {
-  const auto places = strands::places_of(model.rods, model.strands);
-  const auto capsules = strands::capsules_of(model.rods);
+  const auto places = rod_contact::places_of(model.rods, model.contact);
+  const auto capsules = rod_contact::capsules_of(model.rods);
   Pairs pairs;
   for (int i = 0; i < std::ssize(places); ++i) {
     for (int j = i + 1; j < std::ssize(places); ++j) {
-      if (strands::is_skipped(places, capsules, i, j)) continue;
+      if (rod_contact::is_skipped(places, capsules, i, j)) continue;
       const double thickness = capsules[i].radius + capsules[j].radius;
-      const auto closest = strands::closest_points(at[places[i].from], at[places[i].to],
-                                                   at[places[j].from], at[places[j].to], thickness);
+      const auto closest = rod_contact::closest_points(
+          at[places[i].from], at[places[i].to], at[places[j].from], at[places[j].to], thickness);
       if (norm(closest.separation) - thickness < margin(capsules[i], capsules[j])) {
         pairs.emplace_back(i, j);
       }
@@ -113,7 +113,7 @@ TEST(StrandLists, OnTheHostAgreeWithTestingAllPairs) {
   const std::vector<Vector>& at = model.rods.start.positions;
   for (const double margin : {0.0, 0.003}) {
     Pairs found;
-    for (const auto& pair : strands::close_pairs(model.rods, model.strands, at, margin)) {
+    for (const auto& pair : rod_contact::close_pairs(model.rods, model.contact, at, margin)) {
       found.emplace_back(pair.first, pair.second);
     }
     EXPECT_GT(found.size(), 500U);
@@ -131,7 +131,7 @@ TEST(StrandLists, OfEachStepAgreeWithTestingAllPairs) {
     ASSERT_TRUE(bare.step());
     listings += bare.has_listed() ? 1 : 0;
     Pairs expected = all_pairs(model, before.rods.positions, [&](auto& a, auto& b) {
-      return strands::reach_of(a, bare.travel()) + strands::reach_of(b, bare.travel());
+      return rod_contact::reach_of(a, bare.travel()) + rod_contact::reach_of(b, bare.travel());
     });
     std::ranges::sort(expected, {}, [](const auto& pair) {
       return std::tuple(pair.first % 4, pair.second % 4, pair);

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "solvers/coupled/strand_scenes.hpp"
-#include "solvers/strands/closest.hpp"
+#include "solvers/rod_contact/closest.hpp"
 
 namespace lissom::coupled::test {
 namespace {
@@ -164,7 +164,7 @@ TEST_P(Strands, KeepAKnotInASutureThatIsJerkedTight) {
 TEST(StrandsWithoutContact, LoseTheKnot) {
   const Sort sort{false, Precision::float64};
   Model model = knotted_rope(sort);
-  model.strands.enabled = false;
+  model.contact.enabled = false;
   EXPECT_TRUE(pull(model, sort, 2e-4, 3).determinants.contains(1));
 }
 
@@ -237,16 +237,18 @@ TEST_P(Strands, StickOrSlideAsCoulombSays) {
 
 /// The height of the second rod over the first where they come closest [m].
 double height_at_crossing(const Model& model, const State& state, double margin) {
-  const auto pairs = strands::close_pairs(model.rods, model.strands, state.rods.positions, margin);
+  const auto pairs =
+      rod_contact::close_pairs(model.rods, model.contact, state.rods.positions, margin);
   const int second_rod = model.rods.rods[1].first_edge;
   double height = 0;
   double least = margin;
-  for (const strands::ClosePair& pair : pairs) {
+  for (const rod_contact::ClosePair& pair : pairs) {
     if (pair.first >= second_rod || pair.second < second_rod || pair.gap >= least) continue;
     const rod::Edge& a = model.rods.edges[pair.first];
     const rod::Edge& b = model.rods.edges[pair.second];
     const Points& at = state.rods.positions;
-    height = strands::closest_points(at[a.from], at[a.to], at[b.from], at[b.to], 1e-4).separation.z;
+    height =
+        rod_contact::closest_points(at[a.from], at[a.to], at[b.from], at[b.to], 1e-4).separation.z;
     least = pair.gap;
   }
   return height;
@@ -327,7 +329,7 @@ TEST_P(Strands, EaseOutOfAnOverlapAtTheStart) {
         for (const Vector& v : state.rods.velocities) fastest = std::max(fastest, norm(v));
       }
       // In one step it would take 40 m/s.
-      EXPECT_LT(fastest, 3 * 2 * radius / model.strands.easing_time) << half.x << " " << height;
+      EXPECT_LT(fastest, 3 * 2 * radius / model.contact.easing_time) << half.x << " " << height;
       EXPECT_LT(overlap_in(model, state), 0.01 * radius) << half.x << " " << height;
     }
   }

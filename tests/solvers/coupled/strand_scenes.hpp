@@ -1,13 +1,13 @@
 #pragma once
 
 #include "solvers/coupled/scenes.hpp"
-#include "solvers/strands/pairs.hpp"
+#include "solvers/rod_contact/pairs.hpp"
 
 namespace lissom::coupled::test {
 
 inline Model with_contact() {
   Model model;
-  model.strands.enabled = true;
+  model.contact.enabled = true;
   return model;
 }
 
@@ -28,7 +28,8 @@ inline void launch(Model& model, rod::RodShape shape, const Vector& velocity,
 
 /// [m]
 inline double overlap_in(const Model& model, const State& state) {
-  const auto deepest = strands::deepest_overlap(model.rods, model.strands, state.rods.positions);
+  const auto deepest =
+      rod_contact::deepest_overlap(model.rods, model.contact, state.rods.positions);
   return deepest ? -deepest->gap : 0;
 }
 

@@ -1,5 +1,5 @@
 #include "solvers/implicit_rod/run.hpp"
-#include "solvers/strands/pairs.hpp"
+#include "solvers/rod_contact/pairs.hpp"
 
 namespace lissom::coupled::test {
 namespace {
@@ -107,7 +107,7 @@ TEST(ImplicitContact, DrivenPostBendsABeamBetweenItsVertices) {
 
 TEST(ImplicitContact, CrossedBeamsShareALoad) {
   Model model = beam(41);
-  model.strands.enabled = true;
+  model.contact.enabled = true;
   rod::add_rod(model.rods, straight({0.5, -0.5, 0.01}, {0.5, 0.5, 0.01}, 41, radius, unit_section));
   const std::vector controls{hold(model, 0, true), hold(model, 42, true),
                              load(model, 83, {0, 0, -0.03})};
@@ -119,7 +119,7 @@ TEST(ImplicitContact, CrossedBeamsShareALoad) {
 
 TEST(ImplicitContact, ParallelBeamsShareALoad) {
   Model model = beam(20);
-  model.strands.enabled = true;
+  model.contact.enabled = true;
   rod::add_rod(model.rods, straight({0, 0, 0.01}, {1, 0, 0.01}, 20, radius, unit_section));
   const std::vector controls{hold(model, 0, true), hold(model, 21, true),
                              load(model, 41, {0, 0, -0.01})};
@@ -130,7 +130,7 @@ TEST(ImplicitContact, ParallelBeamsShareALoad) {
 
 TEST(ImplicitContact, FastRodsCollideAndKeepTheirMomentum) {
   Model model = beam(11, {}, rope);
-  model.strands.enabled = true;
+  model.contact.enabled = true;
   rod::add_rod(model.rods, straight({0.4, -0.5, 0.1}, {0.5, 0.5, 0.1}, 11, radius, rope));
   Case run(model);
   for (int v = 12; v < 24; ++v) run.state.rods.velocities[v] = {0.5, 0, -5};
@@ -158,7 +158,7 @@ TEST(ImplicitContact, OverhandKnotTightensWithoutPassingThrough) {
   section.stretch = 300;
   section.damping = 30;
   Model model = model_of(shape_along(with_tails, 80, 0.01, section), {}, false);
-  model.strands.enabled = true;
+  model.contact.enabled = true;
   const Vector span = model.rods.start.positions[80] - model.rods.start.positions[0];
   std::vector controls{load(model, 0, {}), load(model, 80, {})};
   Case run(model);
@@ -173,7 +173,7 @@ TEST(ImplicitContact, OverhandKnotTightensWithoutPassingThrough) {
   // A tight overhand knot takes up ten diameters of rope.
   EXPECT_NEAR((length - norm(run.tip() - run.at(0))) / 0.02, 10.1, 1.5);
   const auto deepest =
-      strands::deepest_overlap(model.rods, model.strands, run.state.rods.positions);
+      rod_contact::deepest_overlap(model.rods, model.contact, run.state.rods.positions);
   ASSERT_TRUE(deepest);
   EXPECT_GT(deepest->gap, -2e-4);
 }

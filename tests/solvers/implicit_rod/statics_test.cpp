@@ -110,7 +110,7 @@ TEST(Statics, WireSpringsBackByItsYield) {
 TEST(Statics, ManyRodsSettleAsEachDoesAlone) {
   Model model;
   model.gravity = {0, 0, -10};
-  model.strands.enabled = true;
+  model.contact.enabled = true;
   for (int k = 0; k < 1000; ++k) {
     rod::add_rod(model.rods, straight({0, 1.0 * k, 0}, {1, 1.0 * k, 0}, 8, 0.005, unit_section));
   }

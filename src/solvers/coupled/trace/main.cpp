@@ -14,7 +14,7 @@ int main(int count, char** arguments) try {
   const auto trace = [&](auto... lists) { (autodiff::trace_all(lists, traces), ...); };
   trace(rod::Preparations{}, rod::HandleOperations{}, rod::MotionOperations{},
         rod::LengthOperations{});
-  trace(strands::Operations{});
+  trace(rod_contact::Operations{});
   trace(rigid::Preparations{}, rigid::MotionOperations{}, rigid::ProbeOperations{},
         rigid::ImpulseOperations{}, rigid::FloorOperations{}, rigid::SupportOperations{});
   trace(mpm::LawOperations{}, mpm::ContactOperations{});

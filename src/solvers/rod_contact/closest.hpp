@@ -2,7 +2,7 @@
 
 #include "math/select.hpp"
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 
 /// Where two edges come closest.
 template <class T>
@@ -59,4 +59,4 @@ HOST_DEVICE inline Vec3<T> normal_of(const Vec3<T>& separation, const Vec3<T>& a
   return (T(1) / sqrt(max_of(dot(way, way), T(1e-36)))) * way;
 }
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact

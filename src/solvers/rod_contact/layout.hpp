@@ -2,9 +2,9 @@
 
 #include "autodiff/sequence.hpp"
 #include "solvers/rod/layout.hpp"
-#include "solvers/strands/tree.hpp"
+#include "solvers/rod_contact/tree.hpp"
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 
 using autodiff::Array;
 using autodiff::Clock;
@@ -119,4 +119,4 @@ void fill(const Layout& layout, const rod::Model& model, const Settings& setting
 void pair_state(const Layout& layout, autodiff::Image& image, State& state,
                 autodiff::Pairing& pair);
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact

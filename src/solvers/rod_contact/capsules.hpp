@@ -6,9 +6,9 @@
 
 #include "math/select.hpp"
 #include "solvers/rod/model.hpp"
-#include "solvers/strands/model.hpp"
+#include "solvers/rod_contact/model.hpp"
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 
 /// [m]
 template <class T>
@@ -59,4 +59,4 @@ inline bool is_skipped(const std::vector<Place>& places,
          (second < places[first].rod_end && spare_arc(capsules[first], capsules[second]) < 0);
 }
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact

@@ -1,11 +1,11 @@
-#include "solvers/strands/pairs.hpp"
+#include "solvers/rod_contact/pairs.hpp"
 
 #include <algorithm>
 
 #include "autodiff/host_team.hpp"
-#include "solvers/strands/tree.hpp"
+#include "solvers/rod_contact/tree.hpp"
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 namespace {
 
 /// The pairs of one first edge come in a row.
@@ -66,4 +66,4 @@ std::vector<double> first_overlaps(const rod::Model& model, const Settings& sett
   return depths;
 }
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact

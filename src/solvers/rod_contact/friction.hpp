@@ -2,7 +2,7 @@
 
 #include "math/select.hpp"
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 
 /// The Coulomb coefficient between two materials: their geometric mean.
 template <class T>
@@ -26,4 +26,4 @@ HOST_DEVICE inline T friction_share(const T& square, const T& push, const T& fri
                 push * fma(kinetic_friction, slip, friction * grip) / ((slip + grip) * sqrt(slip)));
 }
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "solvers/rod/model.hpp"
-#include "solvers/strands/model.hpp"
+#include "solvers/rod_contact/model.hpp"
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 
 struct ClosePair {
   /// Edges, first < second.
@@ -34,4 +34,4 @@ std::optional<ClosePair> deepest_overlap(const rod::Model& model, const Settings
 /// their depths, times the share of the easing time that is left.
 std::vector<double> first_overlaps(const rod::Model& model, const Settings& settings);
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact

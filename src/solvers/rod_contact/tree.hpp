@@ -4,10 +4,10 @@
 // have lanes, and it finds the pairs that are close in any lane. The order of its leaves decides
 // only how long that takes.
 
-#include "solvers/strands/capsules.hpp"
-#include "solvers/strands/closest.hpp"
+#include "solvers/rod_contact/capsules.hpp"
+#include "solvers/rod_contact/closest.hpp"
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 
 template <class T>
 struct Box {
@@ -179,4 +179,4 @@ struct Tree {
   }
 };
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact

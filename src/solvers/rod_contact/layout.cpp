@@ -1,11 +1,11 @@
-#include "solvers/strands/layout.hpp"
+#include "solvers/rod_contact/layout.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "solvers/strands/pairs.hpp"
+#include "solvers/rod_contact/pairs.hpp"
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 namespace {
 
 /// Thin enough that the next edges along a rod are no candidates, but no thinner than a hair
@@ -70,4 +70,4 @@ void pair_state(const Layout& layout, autodiff::Image& image, State& state,
   if (layout.is_enabled()) pair(image.at(layout.age, 0).value, state.age);
 }
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact

@@ -1,10 +1,10 @@
-#include "solvers/strands/capsules.hpp"
+#include "solvers/rod_contact/capsules.hpp"
 
 #include <algorithm>
 
 #include "base/error.hpp"
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 
 std::vector<Capsule<double>> capsules_of(const rod::Model& model) {
   std::vector<Capsule<double>> capsules;
@@ -36,4 +36,4 @@ std::vector<Place> places_of(const rod::Model& model, const Settings& settings) 
   return places;
 }
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact

@@ -2,7 +2,7 @@
 
 // Contact of rods with rods and with themselves. docs/rod_contact.md has the method.
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 
 struct Settings {
   /// Without it rods pass through each other, and a step costs nothing more.
@@ -19,4 +19,4 @@ struct State {
   double age = 0;
 };
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact

@@ -4,10 +4,10 @@
 // round.
 
 #include "autodiff/pass.hpp"
-#include "solvers/strands/candidates.hpp"
-#include "solvers/strands/friction.hpp"
+#include "solvers/rod_contact/candidates.hpp"
+#include "solvers/rod_contact/friction.hpp"
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 
 using rod::SectionOf;
 using rod::VertexRecord;
@@ -202,4 +202,4 @@ HOST_DEVICE void resolve_contacts(Pass& pass, const rod::Layout& rods, const Lay
   });
 }
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact

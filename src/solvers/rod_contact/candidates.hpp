@@ -3,9 +3,9 @@
 // The pairs of edges that may come near before anything has moved by more than the skin. No result
 // depends on when they were listed, so a reverse pass has no use for them.
 
-#include "solvers/strands/layout.hpp"
+#include "solvers/rod_contact/layout.hpp"
 
-namespace lissom::strands {
+namespace lissom::rod_contact {
 
 /// How far beyond its surface an edge looks for contacts [m]. The limit keeps a case that blows up
 /// from filling the lists.
@@ -135,4 +135,4 @@ HOST_DEVICE void list_candidates(Pass& pass, const rod::Layout& rods, const Layo
   });
 }
 
-}  // namespace lissom::strands
+}  // namespace lissom::rod_contact
