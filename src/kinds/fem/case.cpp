@@ -6,8 +6,8 @@
 #include "kinds/fem/forces.hpp"
 #include "kinds/fem/holds.hpp"
 #include "kinds/fem/outline.hpp"
-#include "kinds/fem/region.hpp"
 #include "scene/element_mesh.hpp"
+#include "scene/soft_body.hpp"
 #include "scene/vectors.hpp"
 
 namespace lissom::kinds {
@@ -16,32 +16,6 @@ namespace {
 using config::Value;
 
 constexpr Index most_elements = (Index{1} << 28) - 1;
-
-fem::Material read_material(const Value& key, fem::Material material) {
-  if (key.has("model")) {
-    material.law = key["model"].is("corotated") ? fem::Law::corotated : fem::Law::polynomial;
-    if (key["model"].is("log_neo_hookean")) material.law = fem::Law::logarithmic;
-  }
-  const auto take = [&](std::string_view name, double& into) {
-    if (key.has(name)) into = key[name].real();
-  };
-  take("youngs_modulus", material.youngs_modulus);
-  take("poisson_ratio", material.poisson_ratio);
-  take("density", material.density);
-  take("damping", material.damping);
-  return material;
-}
-
-void read_materials(const Value& config, scene::Dimensions& dimensions, fem::Model& model) {
-  model.materials = {read_material(config["material"], {})};
-  for (const Value& region : items_of(config, "materials")) {
-    model.material_of.resize(model.mesh->elements.size());
-    for (const Index element : BodyRegion(region, *model.mesh, dimensions).elements()) {
-      model.material_of[element] = static_cast<std::int32_t>(model.materials.size());
-    }
-    model.materials.push_back(read_material(region, model.materials.front()));
-  }
-}
 
 void read_solver(const Value& config, FemCase& into) {
   fem::Model& model = into.model;
@@ -88,7 +62,7 @@ std::unique_ptr<Case> read_fem_case(const Value& config, const CaseContext& cont
   result->outline.warnings = placed->notes;
   fem::Model& model = result->model;
   model.mesh = {placed, &placed->mesh};
-  read_materials(config, dimensions, model);
+  scene::read_materials(config, dimensions, model);
   model.holds = read_holds(config, placed->mesh, dimensions);
   read_body_forces(config, dimensions, model);
   read_solver(config, *result);

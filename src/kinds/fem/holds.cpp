@@ -6,7 +6,7 @@
 #include <map>
 
 #include "job/mode.hpp"
-#include "kinds/fem/region.hpp"
+#include "scene/body_region.hpp"
 #include "scene/motion.hpp"
 
 namespace lissom::kinds {
@@ -79,15 +79,15 @@ geometry::Motion combine(const Owners& owners, const std::vector<geometry::Motio
 
 std::vector<fem::Hold> read_holds(const Value& config, const geometry::ElementMesh& mesh,
                                   scene::Dimensions& dimensions) {
-  std::vector<Value> regions = items_of(config, "fixed");
+  std::vector<Value> regions = scene::items_of(config, "fixed");
   const Index fixed = std::ssize(regions);
-  for (const Value& region : items_of(config, "driven")) regions.push_back(region);
+  for (const Value& region : scene::items_of(config, "driven")) regions.push_back(region);
 
   std::vector<geometry::Motion> motions(regions.size());
   std::map<Index, Owners> held;
   for (Index number = 0; number < std::ssize(regions); ++number) {
     const Value& region = regions[number];
-    const std::vector<Index> nodes = BodyRegion(region, mesh, dimensions).nodes();
+    const std::vector<Index> nodes = scene::BodyRegion(region, mesh, dimensions).nodes();
     const std::array<bool, 3> axes = read_axes(region, dimensions);
     Vec3<double> sum;
     for (const Index node : nodes) {

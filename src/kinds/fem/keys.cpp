@@ -1,42 +1,14 @@
 #include "job/mode.hpp"
 #include "kinds/fem/case.hpp"
-#include "kinds/fem/region.hpp"
+#include "scene/body_region.hpp"
 #include "scene/element_mesh.hpp"
 #include "scene/motion.hpp"
+#include "scene/soft_body.hpp"
 
 namespace lissom::kinds {
 namespace {
 
 using namespace config;
-
-Keys material_keys() {
-  Key poisson = real("poisson_ratio", "1", "Below 0.5. Near it, linear elements are too stiff.")
-                    .above(-1)
-                    .at_most(0.4999);
-  return {choice("model", {"neo_hookean", "log_neo_hookean", "corotated"},
-                 "neo_hookean is polynomial, and survives inversion; log_neo_hookean does not.")
-              .or_default("neo_hookean"),
-          real("youngs_modulus", "Pa", "At small strains.").above(0), poisson.or_default("0.3"),
-          real("density", "kg/m^3", "At rest.").above(0).or_default("1000"),
-          real("damping", "s",
-               "Internal: a mode of angular frequency w has the damping ratio damping * w / 2, and "
-               "rigid motion has none.")
-              .at_least(0)
-              .or_default("0")};
-}
-
-Key materials_key() {
-  Keys keys = material_keys();
-  for (Key& key : keys) {
-    key.fallback = {};
-    key.is_optional = true;
-    key.about = "Otherwise that of material.";
-  }
-  return regions_key("materials",
-                     "Other materials, for the elements whose centres lie in a region. Where they "
-                     "overlap, the last counts.",
-                     keys);
-}
 
 Key axes_key() {
   return list_of(
@@ -74,8 +46,8 @@ Keys fem_keys() {
   return {
       mode_key(),
       scene::element_mesh_key("body"),
-      map("material", "Of every element that materials does not select.", material_keys()),
-      materials_key(),
+      scene::material_key(),
+      scene::materials_key(),
       solver_key(),
       vector("gravity", "m/s^2", "A uniform acceleration. Otherwise none.").optional(),
       real("drag", "1/s", "Slows all motion, rigid motion too.").at_least(0).or_default("0"),
@@ -86,29 +58,23 @@ Keys fem_keys() {
                .or_number()
                .optional()})
           .optional(),
-      regions_key("fixed", "Regions whose nodes stay where they are.", {axes_key()}),
-      regions_key("driven",
-                  "Regions whose nodes follow a rigid motion. A static case takes its pose at 1 s.",
-                  {axes_key(), scene::motion_key_2d3d().alternative(),
-                   vector("displacement", "m", "For mode static: how far the nodes are moved.")
-                       .optional()
-                       .alternative()}),
-      regions_key("loads",
-                  "Forces on regions, which keep their size and direction as the body moves.",
-                  {vector("force", "N",
-                          "The total, spread by area over the region's part of the surface or, "
-                          "where it has none, equally over its nodes.")
-                       .alternative(),
-                   real("pressure", "Pa", "Pushes on the region's part of the surface at rest.")
-                       .alternative()}),
-      list_of(map("springs", "Each joins the two nodes that are nearest to its ends.",
-                  {vector("from", "m", "One end."), vector("to", "m", "The other end."),
-                   real("stiffness", "N/m", "Force for each metre of stretch.").at_least(0),
-                   real("damping", "N s/m", "Along the spring.").at_least(0).or_default("0"),
-                   real("rest_length", "m", "Otherwise the distance between its nodes.")
-                       .at_least(0)
-                       .optional()}))
-          .optional(),
+      scene::regions_key("fixed", "Regions whose nodes stay where they are.", {axes_key()}),
+      scene::regions_key(
+          "driven",
+          "Regions whose nodes follow a rigid motion. A static case takes its pose at 1 s.",
+          {axes_key(), scene::motion_key_2d3d().alternative(),
+           vector("displacement", "m", "For mode static: how far the nodes are moved.")
+               .optional()
+               .alternative()}),
+      scene::regions_key(
+          "loads", "Forces on regions, which keep their size and direction as the body moves.",
+          {vector("force", "N",
+                  "The total, spread by area over the region's part of the surface or, "
+                  "where it has none, equally over its nodes.")
+               .alternative(),
+           real("pressure", "Pa", "Pushes on the region's part of the surface at rest.")
+               .alternative()}),
+      scene::springs_key(),
       map("floor", "A level plane that the nodes stay above.",
           {real("height", "m", "Its z, or in 2D its y.").or_default("0"),
            real("friction", "1", "Coulomb's coefficient.").at_least(0).or_default("0")})

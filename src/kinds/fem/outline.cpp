@@ -7,7 +7,7 @@
 
 #include "base/memory.hpp"
 #include "base/text.hpp"
-#include "kinds/fem/region.hpp"
+#include "scene/body_region.hpp"
 #include "solvers/fem/simulation.hpp"
 
 namespace lissom::kinds {
@@ -109,9 +109,9 @@ void outline_step(const Value& config, FemCase& into) {
     bare.springs.clear();
     of_mesh = fem::stable_step(bare);
   }
-  const std::string limiting =
-      fmt::format("element {} at {}", of_mesh.element,
-                  point_text(element_center(into.mesh(), of_mesh.element), into.mesh().dimensions));
+  const std::string limiting = fmt::format(
+      "element {} at {}", of_mesh.element,
+      scene::point_text(element_center(into.mesh(), of_mesh.element), into.mesh().dimensions));
   const bool by_springs = of_mesh.dt > 1.5 * stable.dt;
   if (has_dt && !automatic && config["time"]["dt"].real() > into.step_limit) {
     into.outline.warnings.push_back(fmt::format(
@@ -135,7 +135,7 @@ void warn_of_face_tags(const Value& config, FemCase& into) {
   for (const fem::Hold& hold : into.model.holds) held += hold.nodes.size();
   if (held < into.mesh().nodes.size()) return;
   for (const char* name : {"fixed", "driven"}) {
-    for (const Value& region : items_of(config, name)) {
+    for (const Value& region : scene::items_of(config, name)) {
       if (!region.has("tag")) continue;
       into.outline.warnings.push_back(
           fmt::format("every node is held; {} selects elements, not the faces of that tag, so give "

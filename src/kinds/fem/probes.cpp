@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "geometry/triangle_mesh.hpp"
-#include "kinds/fem/region.hpp"
+#include "scene/body_region.hpp"
 
 namespace lissom::kinds {
 namespace {
@@ -53,7 +53,7 @@ void check_name(const Value& key, const Value& probes) {
 std::vector<BodyProbe> read_body_probes(const Value& config, const geometry::ElementMesh& mesh,
                                         scene::Dimensions& dimensions) {
   std::vector<BodyProbe> probes;
-  for (const Value& key : items_of(config, "probes")) {
+  for (const Value& key : scene::items_of(config, "probes")) {
     check_name(key, config["probes"]);
     const Vec3<double> point = dimensions.read(key);
     BodyProbe& probe = probes.emplace_back(BodyProbe{.name = key.node().name});
@@ -70,9 +70,9 @@ std::vector<BodyProbe> read_body_probes(const Value& config, const geometry::Ele
     if (deepest < -farthest_outside) {
       const geometry::Bounds bounds = geometry::bounds_of(mesh.nodes);
       key.fail(fmt::format("{} at {} is outside the body, which reaches from {} to {}", key.path(),
-                           point_text(point, mesh.dimensions),
-                           point_text(bounds.low, mesh.dimensions),
-                           point_text(bounds.high, mesh.dimensions)));
+                           scene::point_text(point, mesh.dimensions),
+                           scene::point_text(bounds.low, mesh.dimensions),
+                           scene::point_text(bounds.high, mesh.dimensions)));
     }
   }
   return probes;

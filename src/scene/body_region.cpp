@@ -1,4 +1,4 @@
-#include "kinds/fem/region.hpp"
+#include "scene/body_region.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "geometry/triangle_mesh.hpp"
 
-namespace lissom::kinds {
+namespace lissom::scene {
 
 using config::Value;
 
@@ -40,8 +40,7 @@ double rounding_of(const geometry::ElementMesh& mesh) {
   return std::min(1e-6 * reach, 1e-2 * element);
 }
 
-BodyRegion::BodyRegion(const Value& key, const geometry::ElementMesh& mesh,
-                       scene::Dimensions& dimensions)
+BodyRegion::BodyRegion(const Value& key, const geometry::ElementMesh& mesh, Dimensions& dimensions)
     : key_(key), mesh_(mesh) {
   if (key.has("min")) low_ = dimensions.read(key["min"]);
   if (key.has("max")) high_ = dimensions.read(key["max"]);
@@ -102,4 +101,4 @@ void BodyRegion::refuse(std::string_view missing) const {
   key_.fail(message);
 }
 
-}  // namespace lissom::kinds
+}  // namespace lissom::scene

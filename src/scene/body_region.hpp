@@ -10,7 +10,7 @@
 #include "geometry/element_mesh.hpp"
 #include "scene/dimensions.hpp"
 
-namespace lissom::kinds {
+namespace lissom::scene {
 
 /// An optional list of maps, each with the keys of a region and then `own`.
 config::Key regions_key(std::string name, std::string about, const config::Keys& own);
@@ -25,8 +25,7 @@ std::string point_text(const Vec3<double>& point, int dimensions);
 class BodyRegion {
  public:
   /// The mesh must outlive it.
-  BodyRegion(const config::Value& key, const geometry::ElementMesh& mesh,
-             scene::Dimensions& dimensions);
+  BodyRegion(const config::Value& key, const geometry::ElementMesh& mesh, Dimensions& dimensions);
 
   /// In rising order. Both refuse a region that has none.
   std::vector<Index> nodes() const;
@@ -53,4 +52,4 @@ class BodyRegion {
 /// How far a node may lie from where it was meant to be [m]. Files often hold single precision.
 double rounding_of(const geometry::ElementMesh& mesh);
 
-}  // namespace lissom::kinds
+}  // namespace lissom::scene
