@@ -35,6 +35,9 @@ class Job {
   /// Why the case cannot go on, naming the element. Asked at the start, and after every step and
   /// frame.
   virtual std::optional<std::string> failure(int lane) = 0;
+  /// Whether the last step ended the case early, and that is a result: a drone has crashed, say.
+  /// That step has no frame, and the case has its metrics. Never true at the start.
+  virtual bool has_ended(int /*lane*/) { return false; }
 
   virtual void report_constants(int /*lane*/, Report& /*report*/) {}
   /// Fields and series. Whether a frame is taken must not change the motion.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <set>
@@ -69,7 +70,8 @@ std::string published_value(const Value& entry, const Cell& cell) {
   return node == nullptr ? "" : node->text;
 }
 
-/// Failed cases are left out, but still make their cell, which may then stay empty.
+/// Failed cases and values that are not numbers are left out, but still make their cell, which may
+/// then stay empty.
 std::vector<Cell> gather_cells(const Folder& stage, const Value& entry) {
   std::vector<Cell> cells;
   std::map<std::pair<std::string, std::string>, std::size_t> positions;
@@ -90,7 +92,8 @@ std::vector<Cell> gather_cells(const Folder& stage, const Value& entry) {
     for (const Attribute& metric : summary.metrics) metrics.insert(metric.name);
     const Attribute* const metric = find(summary.metrics, entry["metric"].text());
     const Attribute* const seed = find(summary.parameters, "seed");
-    if (const auto value = metric == nullptr ? std::nullopt : parse_real(metric->text)) {
+    const auto value = metric == nullptr ? std::nullopt : parse_real(metric->text);
+    if (value && !std::isnan(*value)) {
       cells[position->second].values_by_seed[seed == nullptr ? "" : seed->text].push_back(*value);
     }
   });

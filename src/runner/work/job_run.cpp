@@ -97,21 +97,22 @@ class JobRun {
     return worker_.context.ranks.bitwise_or(flags);
   }
 
-  /// Takes a frame if one is due, and ends the case if it has failed or reached its last step.
+  /// Takes a frame if one is due, and ends the case if it has failed, ended or taken its steps.
   void observe(int lane) {
     const Index step = lanes_[lane].step;
     const Schedule& schedule = cases_[lane].schedule;
     Recorder& recorder = recorders_[lane];
     lanes_moved_ = lanes_moved_ || step > 0;
     std::optional<std::string> failure = job_->failure(lane);
-    if (!failure && schedule.is_frame(step)) {
+    const bool ended = job_->has_ended(lane);
+    if (!failure && !ended && schedule.is_frame(step)) {
       recorder.begin_frame(step);
       job_->report_frame(lane, recorder);
       if (agree(recorder.fault() ? 1 : 0) != 0) failure = recorder.fault().value_or("");
       if (!failure) failure = job_->failure(lane);  // A frame may take a solve of its own.
       if (recorder.is_full()) recorder.flush();
     }
-    if (failure || step >= schedule.steps) {
+    if (failure || ended || step >= schedule.steps) {
       lanes_[lane].active = false;
       if (failure) {
         failure = fmt::format("step {}: {}", step, *failure);
