@@ -23,7 +23,8 @@ endfunction()
 # lissom_cuda_backend(<target> <NVCC|SHIM> <toolkit> <GPU targets>); the last two are for messages.
 function(lissom_cuda_backend target compiler toolkit gpu_targets)
   lissom_cuda_objects(${target} ${compiler}
-    ${PROJECT_SOURCE_DIR}/cuda/exec ${PROJECT_SOURCE_DIR}/cuda/solvers)
+    ${PROJECT_SOURCE_DIR}/cuda/exec ${PROJECT_SOURCE_DIR}/cuda/solvers
+    ${PROJECT_SOURCE_DIR}/cuda/learn)
   target_compile_definitions(${target} PRIVATE
     LISSOM_CUDA_TOOLKIT="${toolkit}" LISSOM_CUDA_TARGETS="${gpu_targets}")
 endfunction()
@@ -32,6 +33,9 @@ if(LISSOM_HAS_NVCC)
   set(compiler NVCC)
   string(REGEX MATCH "[0-9]+\\.[0-9]+" version ${CMAKE_CUDA_COMPILER_VERSION})
   lissom_cuda_backend(lissom_cuda NVCC "CUDA ${version}" ${LISSOM_CUDA_TARGETS})
+  # Where cuBLAS is looked for when the loader does not find it.
+  set_property(SOURCE learn/gemm.cu PROPERTY COMPILE_DEFINITIONS
+               LISSOM_CUDA_LIBRARIES="${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/lib64")
 else()
   set(compiler SHIM)
   lissom_cuda_backend(lissom_cuda SHIM none none)

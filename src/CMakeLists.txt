@@ -43,6 +43,7 @@ lissom_module(scene PUBLIC lissom_config lissom_geometry)
 lissom_module(kinds/vortex PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_vortex)
 lissom_module(kinds/pbf PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pbf)
 lissom_module(kinds/fem PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_fem)
+lissom_module(kinds/regression PUBLIC lissom_job PRIVATE lissom_training)
 lissom_module(runner SUBFOLDERS plan folder work pipeline export slurm
               PUBLIC lissom_job PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
 lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)
@@ -50,6 +51,9 @@ lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)
 target_include_directories(lissom_math SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
 target_include_directories(lissom_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_include_directories(lissom_solvers_fem SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
+
+# No value changes, but loops with comparisons may then be vectorised.
+target_compile_options(lissom_learn PRIVATE -fno-trapping-math)
 
 include(${PROJECT_SOURCE_DIR}/jobs/Embed.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake)
@@ -59,7 +63,7 @@ target_include_directories(lissom_cli PUBLIC ${LISSOM_GENERATED})
 # All of the program but its CUDA back end, which is chosen when it is linked.
 add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
 target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex lissom_kinds_pbf
-                      lissom_kinds_fem)
+                      lissom_kinds_fem lissom_kinds_regression)
 add_executable(lissom)
 target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)
 

@@ -42,6 +42,10 @@ class Job {
   virtual void report_constants(int /*lane*/, Report& /*report*/) {}
   /// Fields and series. Whether a frame is taken must not change the motion.
   virtual void report_frame(int lane, Report& report) = 0;
+  /// After every step, also one that failed: rows of `history`.
+  virtual void report_history(int /*lane*/, Report& /*report*/) {}
+  /// At the end of a case, also one that failed: what it made, such as weights.
+  virtual void report_products(int /*lane*/, Report& /*report*/) {}
   /// At the end of a case that did not fail.
   virtual void report_metrics(int /*lane*/, Report& /*report*/) {}
 

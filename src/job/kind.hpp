@@ -45,6 +45,11 @@ struct Outline {
   std::vector<FieldOutline> fields;
   /// The step that `dt: auto` may take, where the kind can compute one.
   std::optional<double> automatic_dt;
+  /// The steps of a case that trains or optimises. Its kind has a key `training`, and it has no
+  /// `time`; its frames are before the first step and after the last.
+  std::optional<Index> iterations;
+  /// Of its history and products, to estimate the size of the output.
+  double product_bytes = 0;
   /// How many ranks can share the case.
   int max_ranks = 1;
   /// Up to `max_batch` cases with the same `batch_key` and precision can advance as one job.

@@ -70,6 +70,10 @@ class Report {
                            Index total_rows) = 0;
   virtual void series(std::string_view name, std::string_view unit, const ArrayView& values) = 0;
   virtual void constant(std::string_view name, std::string_view unit, const ArrayView& values) = 0;
+  /// Adds a row to history/<name>.
+  virtual void history(std::string_view name, std::string_view unit, const ArrayView& values) = 0;
+  /// Stores an array once, at this path within the case.
+  virtual void product(std::string_view path, std::string_view unit, const ArrayView& values) = 0;
   virtual void metric(std::string_view name, double value) = 0;
   virtual void count(std::string_view name, Index value) = 0;
 

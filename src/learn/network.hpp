@@ -10,7 +10,7 @@
 
 namespace lissom::learn {
 
-/// Stored with the weights, by number: add at the end.
+/// In the order of their names in training/words.hpp.
 enum class Activation : unsigned char { tanh, relu, silu };
 enum class Form : unsigned char { mlp, residual };
 

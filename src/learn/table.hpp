@@ -19,7 +19,7 @@ class Table {
   virtual int columns() const = 0;
   /// How many rows each page has; none is empty.
   virtual const std::vector<Index>& pages() const = 0;
-  /// Fills `rows`, of [pages()[page], columns()]. Only a rank's main thread calls it.
+  /// Fills `rows`, of [pages()[page], columns()].
   virtual void read(Index page, std::span<double> rows) = 0;
 };
 

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "base/bytes.hpp"
-#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "runner/folder/inventory.hpp"
 #include "runner/folder/lease.hpp"
 #include "runner/folder/results.hpp"
 #include "runner/log.hpp"
 #include "runner/plan/survey.hpp"
+#include "store/as_input.hpp"
 
 namespace lissom::runner {
 namespace fs = std::filesystem;
@@ -126,7 +126,7 @@ bool pack_together(const Session& session, const Folder& folder, const LeaseProo
 /// Cases read their files as they start, so those must not have changed on the way.
 void require_same_inputs(const Folder& folder, const Manifest& manifest) {
   for (const auto& [name, hash] : manifest.inputs) {
-    if (hash_file(folder.root / name) == hash) continue;
+    if (store::hash_input(folder.root / name) == hash) continue;
     throw MachineError(
         fmt::format("{} changed during the run, so the cases may not agree; start "
                     "over with --overwrite",

@@ -253,6 +253,18 @@ std::vector<std::string> members(const Handle& parent, const std::string& path) 
   return names;
 }
 
+std::vector<std::string> arrays_below(const Handle& parent, const std::string& path) {
+  std::vector<std::string> arrays;
+  std::vector<std::string> groups{path};
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    for (const std::string& name : members(parent, groups[i])) {
+      const std::string inner = groups[i] + '/' + name;
+      (H5Iget_type(open(parent, inner).id()) == H5I_GROUP ? groups : arrays).push_back(inner);
+    }
+  }
+  return arrays;
+}
+
 Shape shape_of(const Handle& dataset) {
   const Handle space(H5Dget_space(dataset.id()));
   std::vector<hsize_t> extent(H5S_MAX_RANK);

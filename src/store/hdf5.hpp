@@ -1,7 +1,7 @@
 #pragma once
 
 // The part of HDF5 that we use, with owning handles and with failures thrown as MachineError.
-// The library is not thread-safe: only a rank's main thread calls it.
+// The library is not thread-safe: only a rank's main thread calls it, or a case under lock_hdf5().
 
 #include <cstdint>
 #include <filesystem>
@@ -56,6 +56,8 @@ Handle open(const Handle& parent, const std::string& path);
 bool exists(const Handle& parent, const std::string& path);
 /// The members of a group, sorted; none if there is no such group.
 std::vector<std::string> members(const Handle& parent, const std::string& path);
+/// The paths, from `parent`, of all arrays in a group and in the groups within it.
+std::vector<std::string> arrays_below(const Handle& parent, const std::string& path);
 
 Shape shape_of(const Handle& dataset);
 Scalar scalar_of(const Handle& dataset);

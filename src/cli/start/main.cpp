@@ -3,10 +3,12 @@
 #include "cli/program.hpp"
 #include "kinds/fem/fem.hpp"
 #include "kinds/pbf/pbf.hpp"
+#include "kinds/regression/regression.hpp"
 #include "kinds/vortex/vortex.hpp"
 
 int main(int argc, char** argv) {
   using namespace lissom;
-  const std::array table_of_kinds{kinds::vortex_kind(), kinds::pbf_kind(), kinds::fem_kind()};
+  const std::array table_of_kinds{kinds::vortex_kind(), kinds::pbf_kind(), kinds::fem_kind(),
+                                  kinds::regression_kind()};
   return cli::run_program(argc, argv, table_of_kinds);
 }

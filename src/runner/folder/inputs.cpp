@@ -11,6 +11,7 @@
 #include "base/hash.hpp"
 #include "config/emit.hpp"
 #include "formats/body_file.hpp"
+#include "store/as_input.hpp"
 
 namespace lissom::runner {
 namespace fs = std::filesystem;
@@ -39,10 +40,11 @@ std::string whole_hash(const auto& hashes, const std::string& name) {
 /// Of the first source.
 std::string name_for(const Sources& sources, const Folder& folder, const NamesAndHashes& taken) {
   const auto& [path, hash] = sources.front();
-  const auto is_large = [](const Source& source) {
-    return fs::file_size(source.path) > Inputs::max_copied_bytes;
+  const auto stays = [](const Source& source) {
+    return fs::file_size(source.path) > Inputs::max_copied_bytes ||
+           store::is_dataset_index(source.path);
   };
-  if (std::ranges::any_of(sources, is_large)) {
+  if (std::ranges::any_of(sources, stays)) {
     return sources.size() == 1 ? fs::canonical(path)
                                : fs::canonical(path.parent_path()) / path.filename();
   }
@@ -68,7 +70,7 @@ std::string name_for(const Sources& sources, const Folder& folder, const NamesAn
 
 Inputs::Inputs(config::Node config) : config_(std::move(config)) {
   config::for_each_file(config_, [&](const config::Node& file) {
-    if (!hashes_.contains(file.path())) hashes_[file.path()] = hash_file(file.path());
+    if (!hashes_.contains(file.path())) hashes_[file.path()] = store::hash_input(file.path());
     const std::optional<fs::path> other = formats::companion_of(file.path());
     if (other && !hashes_.contains(*other) && fs::is_regular_file(*other)) {
       hashes_[*other] = hash_file(*other);

@@ -13,7 +13,7 @@ namespace lissom::runner {
 /// The files that a config names, by content.
 class Inputs {
  public:
-  /// Larger files stay where they are, and the frozen config names them by absolute path.
+  /// Larger files and datasets stay where they are, and the frozen config has their absolute paths.
   static constexpr std::uintmax_t max_copied_bytes = 100'000'000;
 
   explicit Inputs(config::Node config);

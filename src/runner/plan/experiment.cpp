@@ -136,7 +136,9 @@ void Experiment::read_case(const Node& whole, const CaseContext& context,
                            PreparedCase& into) const {
   const Value root(whole);
   std::unique_ptr<Case> scene = kind_.read(root, context);
-  into.schedule = read_schedule(root, scene->outline.automatic_dt);
+  const Outline& outline = scene->outline;
+  into.schedule = outline.iterations ? iteration_schedule(root, *outline.iterations)
+                                     : read_schedule(root, outline.automatic_dt);
   into.fields = select_fields(root["output"], scene->outline.fields);
   into.compress = root["output"]["compression"].is("gzip");
   into.scene = std::move(scene);

@@ -21,6 +21,16 @@ Index steps_to_cover(const config::Value& span, double dt) {
 
 }  // namespace
 
+Schedule iteration_schedule(const config::Value& root, Index iterations) {
+  const config::Value output = root["output"];
+  if (root.has("time")) root["time"].fail("training has no time; set training.updates instead");
+  if (!output.has("every") || output["every"].integer() != 1) {
+    output[output.has("every") ? "every" : "interval"].fail(
+        "training has no frames to space; set training.record_every instead");
+  }
+  return {.dt = 1, .steps = iterations, .every = std::max<Index>(iterations, 1)};
+}
+
 Schedule read_schedule(const config::Value& root, std::optional<double> automatic_dt) {
   if (is_static(root)) return {.dt = 1, .steps = 1};
   if (!root.has("time")) root.fail("missing key; expected time.steps or time.duration");

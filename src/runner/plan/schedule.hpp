@@ -22,5 +22,7 @@ struct Schedule {
 
 /// From `time` and `output` of a whole config.
 Schedule read_schedule(const config::Value& root, std::optional<double> automatic_dt);
+/// For a case that counts iterations instead. Refuses the keys that it would ignore.
+Schedule iteration_schedule(const config::Value& root, Index iterations);
 
 }  // namespace lissom::runner

@@ -94,7 +94,7 @@ Survey survey(const Experiment& experiment) {
         std::min(frame_bytes(outline.fields, prepared.precision),
                  most_scene_bytes / (result.needs.back().bytes() > 0 ? least_drawn_cases : 1));
     constexpr double time_and_series_bytes = 40;
-    result.bytes += case_overhead_bytes +
+    result.bytes += case_overhead_bytes + outline.product_bytes +
                     (frame_bytes(prepared.fields, prepared.precision) + time_and_series_bytes) *
                         static_cast<double>(prepared.schedule.frames());
     result.steps = std::max(result.steps, prepared.schedule.steps);

@@ -78,6 +78,7 @@ class JobRun {
     for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
       if (!lanes_[lane].active) continue;
       ++lanes_[lane].step;
+      job_->report_history(lane, recorders_[lane]);
       observe(lane);
     }
     step_seconds_ = watch.seconds();
@@ -110,10 +111,11 @@ class JobRun {
       job_->report_frame(lane, recorder);
       if (agree(recorder.fault() ? 1 : 0) != 0) failure = recorder.fault().value_or("");
       if (!failure) failure = job_->failure(lane);  // A frame may take a solve of its own.
-      if (recorder.is_full()) recorder.flush();
     }
+    if (recorder.is_full()) recorder.flush();
     if (failure || ended || step >= schedule.steps) {
       lanes_[lane].active = false;
+      job_->report_products(lane, recorder);
       if (failure) {
         failure = fmt::format("step {}: {}", step, *failure);
       } else {

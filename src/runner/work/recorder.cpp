@@ -168,8 +168,15 @@ void Recorder::series(std::string_view name, std::string_view unit, const ArrayV
 }
 
 void Recorder::constant(std::string_view name, std::string_view unit, const ArrayView& values) {
-  append(fmt::format("constants/{}", name), unit,
-         values.shape.empty() ? as_one_row(values) : values);
+  product(fmt::format("constants/{}", name), unit, values);
+}
+
+void Recorder::history(std::string_view name, std::string_view unit, const ArrayView& values) {
+  append(fmt::format("history/{}", name), unit, as_one_row(values));
+}
+
+void Recorder::product(std::string_view path, std::string_view unit, const ArrayView& values) {
+  append(std::string(path), unit, values.shape.empty() ? as_one_row(values) : values);
 }
 
 void Recorder::metric(std::string_view name, double value) {

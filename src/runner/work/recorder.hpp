@@ -44,6 +44,8 @@ class Recorder final : public Report {
                    Index total_rows) override;
   void series(std::string_view name, std::string_view unit, const ArrayView& values) override;
   void constant(std::string_view name, std::string_view unit, const ArrayView& values) override;
+  void history(std::string_view name, std::string_view unit, const ArrayView& values) override;
+  void product(std::string_view path, std::string_view unit, const ArrayView& values) override;
   void metric(std::string_view name, double value) override;
   void count(std::string_view name, Index value) override;
   void warn(std::string_view message) override { warnings_.emplace_back(message); }
