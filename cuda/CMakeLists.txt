@@ -46,7 +46,7 @@ file(GLOB selftest_sources CONFIGURE_DEPENDS selftest/*.cpp)
 add_library(lissom_selftest_host OBJECT ${selftest_sources})
 target_include_directories(lissom_selftest_host PRIVATE .)
 target_link_libraries(lissom_selftest_host
-  PUBLIC lissom_solvers_vortex lissom_solvers_pbf lissom_solvers_fem)
+  PUBLIC lissom_solvers_vortex lissom_solvers_pbf lissom_solvers_fem lissom_learn)
 
 # lissom_selftest_program(<target> <NVCC|SHIM> <back end>)
 function(lissom_selftest_program target compiler backend)

@@ -7,3 +7,6 @@ target_link_libraries(bench_vortex PRIVATE lissom_solvers_vortex lissom_cuda ben
 
 add_executable(bench_fem fem_steps.cpp)
 target_link_libraries(bench_fem PRIVATE lissom_solvers_fem lissom_cuda benchmark::benchmark)
+
+add_executable(bench_learn learn_steps.cpp)
+target_link_libraries(bench_learn PRIVATE lissom_learn lissom_cuda benchmark::benchmark)

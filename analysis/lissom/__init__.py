@@ -2,7 +2,8 @@
 
 from ._case import Case, Field
 from ._files import RunError
+from ._network import Network
 from ._run import Run, Stats, open_run
 from ._windows import FrameWindows
 
-__all__ = ["Case", "Field", "FrameWindows", "Run", "RunError", "Stats", "open_run"]
+__all__ = ["Case", "Field", "FrameWindows", "Network", "Run", "RunError", "Stats", "open_run"]

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._files import Place, plain
+from ._network import Network, read_network
 
 Array = NDArray[Any]
 Value = TypeVar("Value")
@@ -173,6 +174,17 @@ class Case:
     def history(self) -> Mapping[str, Array]:
         """The course of a training or an optimisation, each [iterations, ...]."""
         return _Section(self._place, "history", self._read)
+
+    @property
+    def networks(self) -> dict[str, Network]:
+        """What a training made, by name."""
+        stored = self._place.open().get("networks", {})
+        return {name: read_network(group) for name, group in stored.items()}
+
+    @property
+    def trained_for(self) -> Mapping[str, Array]:
+        """What the networks' data had in common: "frame_interval", "constants/<set>/<name>"."""
+        return _Section(self._place, "trained_for", self._read)
 
     @property
     def parameters(self) -> dict[str, Any]:

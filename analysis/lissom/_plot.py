@@ -41,6 +41,8 @@ TELLING_SERIES = ["segments", "particles", "impulse", "wall_residual"]
 
 
 def draw(case: Case, title: str, sets: list[str] | None = None) -> Figure:
+    if "update" in case.history:
+        return _draw_losses(case, title)
     shapes = shapes_of(case, None if is_solid(case) else sets)
     panels = _series_panels(case)[:MOST_SERIES]
     if not (shapes or panels) or not len(case.time):
@@ -63,6 +65,19 @@ def draw(case: Case, title: str, sets: list[str] | None = None) -> Figure:
         _draw_plane(figure, figure.add_subplot(grid[:, 0]), case, shapes)
     for row, names in enumerate(panels, start=has_side):
         _draw_series(figure.add_subplot(grid[row, 1] if shapes else grid[row, :]), case, names)
+    return figure
+
+
+def _draw_losses(case: Case, title: str) -> Figure:
+    figure = headed_figure(case, title, (8, 5))
+    axes = figure.add_subplot(xlabel="update", ylabel="loss", yscale="log")
+    history = case.history
+    for k, name in enumerate(case.networks):
+        for curve, style, label in (("loss", "-", name), ("valid_loss", "--", f"{name}, held out")):
+            if (losses := history.get(f"{name}/{curve}")) is not None:
+                color = COLORS[k % len(COLORS)]
+                axes.plot(history["update"], losses, style, marker=".", color=color, label=label)
+    axes.legend()
     return figure
 
 

@@ -76,5 +76,6 @@ void check_vortex(Suite& suite);
 void check_vortex_scenes(Suite& suite);
 void check_pbf(Suite& suite);
 void check_fem(Suite& suite);
+void check_learn(Suite& suite);
 
 }  // namespace lissom::selftest

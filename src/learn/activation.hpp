@@ -31,7 +31,7 @@ struct Exponential {
   Real excess;
 };
 
-/// x is clamped to [-40, 40], beyond which no activation changes by more than its last bit. NaN
+/// x is clamped to [-40, 40], beyond which no activation errs by more than 2e-16. NaN
 /// gives a NaN excess.
 template <class Real>
 HOST_DEVICE inline Exponential<Real> exponential(Real x) {
@@ -74,8 +74,9 @@ HOST_DEVICE inline Activated<Real> activate(Real x) {
   } else if constexpr (Kind == Activation::silu) {
     const Exponential<Real> e = exponential(-x);
     const Real sigmoid = 1 / fma(e.power, e.excess, e.power + 1);
+    const Real rest = fma(e.power, e.excess, e.power) * sigmoid;  // 1 - sigmoid would cancel.
     const Real value = larger(Real(-40), x) * sigmoid;
-    return {value, fma(value, 1 - sigmoid, sigmoid)};
+    return {value, fma(smaller(Real(40), value), rest, sigmoid)};
   } else {
     return {larger(Real(0), x), x > 0 ? Real(1) : Real(0)};
   }

@@ -21,9 +21,9 @@ set_tests_properties(Selftest.OnARealGpu PROPERTIES SKIP_REGULAR_EXPRESSION "no 
 # ptxas refuses a kernel that spills registers, or keeps an array in local memory.
 if(LISSOM_HAS_NVCC)
   get_target_property(sources lissom_cuda SOURCES)
-  list(FILTER sources INCLUDE REGEX "/cuda/solvers/")
+  list(FILTER sources INCLUDE REGEX "/cuda/(solvers/|learn/loops)")
   foreach(source ${sources})
-    string(REGEX REPLACE ".*/cuda/solvers/(.*)/(.*)\\.cu" "\\1.\\2" name ${source})
+    string(REGEX REPLACE ".*/cuda/(solvers/)?(.*)/(.*)\\.cu" "\\2.\\3" name ${source})
     string(REPLACE "/" "." name ${name})
     foreach(capability ${LISSOM_CUDA_ARCHITECTURES})
       add_test(NAME NoSpills.${name}.sm_${capability} COMMAND

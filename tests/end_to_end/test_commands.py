@@ -110,7 +110,8 @@ def test_the_saved_config_runs_without_the_originals():
 
 def test_keys_give_unit_range_and_default():
     names = [line.split()[0] for line in lissom("keys").stdout.splitlines()]
-    assert names[:4] == ["vortex", "pbf", "fem", "pipeline"]
+    assert names[:3] == ["vortex", "pbf", "fem"]
+    assert {"regression", "pipeline"} <= set(names)
     text = lissom("keys", "vortex").stdout
     assert "core_radius [m]: a finite number >= 0; required" in text
     assert "checkpoint.every_seconds [s]: a finite number > 0; default 300" in text
