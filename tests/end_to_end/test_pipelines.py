@@ -67,6 +67,17 @@ def test_the_table_holds_means_over_seeds_beside_published_values(pipeline):
     assert "| a \\| b |" in shown
 
 
+def test_a_cell_can_take_the_best_case_of_each_seed(pipeline):
+    entry = "{stage: decay, row: tuned, column: toy, metric: first, best: {%s}}"
+    ranks = ["least: first", "least: note_bytes, greatest: first"]
+    table = f"table=[{', '.join(entry % rank for rank in ranks)}]"
+    assert "means over" not in toys("run", pipeline, table, "-o", "out").stderr
+    values = [float(cell["value"]) for cell in results("out", "table.csv")]
+    assert values == pytest.approx([2 * 0.8**6, 2 * 0.9**6])
+    typo = f"table=[{entry % 'least: frist'}]"
+    assert "best.least is" in toys("run", pipeline, typo, "-o", "out", expect=2).stderr
+
+
 def test_finished_stages_are_reused_and_a_changed_one_is_refused(pipeline):
     toys("run", pipeline, "-o", "out")
     before = files("out")

@@ -33,6 +33,12 @@ config::Keys pipeline_keys() {
                 text("row", "A key that the stage sweeps, for a row of each value; or a label."),
                 text("column", "The same for columns."),
                 text("metric", "A metric of the stage's results.csv."),
+                map("best",
+                    "For a stage that sweeps settings to tune them: of a cell's cases with one "
+                    "seed, only the best counts.",
+                    {text("least", "The metric that should be small. nan is worst."),
+                     text("greatest", "Among equals, the metric that should be large.").optional()})
+                    .optional(),
                 any("published",
                     "The published value: a number, or a map from the values of a swept row or "
                     "column to these; by row first if both are swept.")

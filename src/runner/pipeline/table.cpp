@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <optional>
 #include <set>
@@ -23,12 +24,17 @@ using config::Value;
 using store::Attribute;
 using store::Moments;
 
+/// Lower is better.
+using Rank = std::pair<double, double>;
+
 struct Cell {
   std::string row;
   std::string column;
   /// The swept values among those two, which lead to the published value.
   std::vector<std::string> swept;
   std::map<std::string, std::vector<double>> values_by_seed;
+  /// Of the best case so far, where the entry asks for that alone.
+  std::map<std::string, Rank> rank_by_seed;
 
   /// Of the seeds' means.
   Moments over_seeds() const {
@@ -44,6 +50,32 @@ struct Cell {
 const Attribute* find(const std::vector<Attribute>& attributes, const std::string& name) {
   const auto found = std::ranges::find(attributes, name, &Attribute::name);
   return found == attributes.end() ? nullptr : &*found;
+}
+
+/// Nothing where it is absent or not a number.
+std::optional<double> metric_of(const store::CaseSummary& summary, const Value& name) {
+  const Attribute* const metric = find(summary.metrics, name.text());
+  const auto value = metric == nullptr ? std::nullopt : parse_real(metric->text);
+  return value && !std::isnan(*value) ? value : std::nullopt;
+}
+
+void add_case(const store::CaseSummary& summary, const Value& entry, Cell& cell) {
+  const Attribute* const swept = find(summary.parameters, "seed");
+  const std::string seed = swept == nullptr ? "" : swept->text;
+  if (entry.has("best")) {
+    constexpr double far = std::numeric_limits<double>::infinity();
+    const Value best = entry["best"];
+    const Rank rank{
+        metric_of(summary, best["least"]).value_or(far),
+        best.has("greatest") ? -metric_of(summary, best["greatest"]).value_or(-far) : 0};
+    const auto [known, is_first] = cell.rank_by_seed.try_emplace(seed, rank);
+    if (!is_first && rank >= known->second) return;
+    known->second = rank;
+    cell.values_by_seed.erase(seed);
+  }
+  if (const auto value = metric_of(summary, entry["metric"])) {
+    cell.values_by_seed[seed].push_back(*value);
+  }
 }
 
 void check_published(Node& published, int depth) {
@@ -90,20 +122,18 @@ std::vector<Cell> gather_cells(const Folder& stage, const Value& entry) {
     for (const Attribute& swept : summary.parameters) averaged.insert(swept.name);
     if (summary.failed) return;
     for (const Attribute& metric : summary.metrics) metrics.insert(metric.name);
-    const Attribute* const metric = find(summary.metrics, entry["metric"].text());
-    const Attribute* const seed = find(summary.parameters, "seed");
-    const auto value = metric == nullptr ? std::nullopt : parse_real(metric->text);
-    if (value && !std::isnan(*value)) {
-      cells[position->second].values_by_seed[seed == nullptr ? "" : seed->text].push_back(*value);
-    }
+    add_case(summary, entry, cells[position->second]);
   });
-  if (!metrics.empty() && !metrics.contains(entry["metric"].text())) {
-    entry["metric"].refuse(fmt::format("one of {}. The stages are finished and stay so",
-                                       join({metrics.begin(), metrics.end()}, ", ")));
+  std::vector<Value> named = entry.has("best") ? entry["best"].items() : std::vector<Value>{};
+  named.push_back(entry["metric"]);
+  for (const Value& name : named) {
+    if (metrics.empty() || metrics.contains(name.text())) continue;
+    name.refuse(fmt::format("one of {}. The stages are finished and stay so",
+                            join({metrics.begin(), metrics.end()}, ", ")));
   }
   for (const std::string& own : {entry["row"].text(), entry["column"].text(), std::string("seed")})
     averaged.erase(own);
-  if (!averaged.empty()) {
+  if (!averaged.empty() && !entry.has("best")) {
     log_warning(
         fmt::format("the cells of {} are means over {}, which neither its row nor its column names",
                     entry.path(), join({averaged.begin(), averaged.end()}, ", ")));
