@@ -34,12 +34,16 @@ lissom_module(solvers/vortex SUBFOLDERS tree reseed bodies planar particles
 lissom_module(solvers/pbf PUBLIC lissom_exec lissom_comm lissom_geometry)
 lissom_module(solvers/fem PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE ${METIS_LIBRARY})
 lissom_module(learn PUBLIC lissom_exec lissom_comm PRIVATE Eigen3::Eigen)
+lissom_module(optimize PUBLIC Eigen3::Eigen)
+lissom_module(studies/multicopter PUBLIC lissom_solvers_fem lissom_learn PRIVATE lissom_optimize)
 lissom_module(formats PUBLIC lissom_base lissom_geometry PRIVATE ZLIB::ZLIB pugixml::pugixml)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
 lissom_module(config PUBLIC lissom_formats PRIVATE yaml-cpp::yaml-cpp)
 lissom_module(job PUBLIC lissom_config lissom_store lissom_comm lissom_exec)
 lissom_module(training PUBLIC lissom_job lissom_learn)
 lissom_module(scene PUBLIC lissom_config lissom_geometry)
+lissom_module(kinds/drone PUBLIC lissom_job lissom_scene
+              PRIVATE lissom_studies_multicopter lissom_training)
 lissom_module(kinds/vortex PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_vortex)
 lissom_module(kinds/pbf PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pbf)
 lissom_module(kinds/fem PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_fem)
@@ -63,7 +67,7 @@ target_include_directories(lissom_cli PUBLIC ${LISSOM_GENERATED})
 # All of the program but its CUDA back end, which is chosen when it is linked.
 add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
 target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex lissom_kinds_pbf
-                      lissom_kinds_fem lissom_kinds_regression)
+                      lissom_kinds_fem lissom_kinds_regression lissom_kinds_drone)
 add_executable(lissom)
 target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)
 

@@ -101,7 +101,7 @@ def _series_panels(case: Case) -> list[list[str]]:
     telling = ["kinetic_energy", "density_error"] if is_fluid(case) else TELLING_SERIES
     if is_solid(case):
         probes = [name for name in names if name.startswith("displacement_")]
-        telling = [*probes[:1], "elastic_energy", "kinetic_energy"]
+        telling = [*probes[:1], "elastic_energy", "kinetic_energy", "position", "shape", "action"]
     first = [name for name in telling if name in names]
     rest = [name for name in names if name not in first + planes[0] + planes[1]]
     return [panel for panel in planes if panel] + [[name] for name in first + rest]

@@ -24,7 +24,7 @@ def is_solid(case: Case) -> bool:
 
 
 def is_static(case: Case) -> bool:
-    return is_solid(case) and "kinetic_energy" not in case.series
+    return is_solid(case) and not {"kinetic_energy", "action"} & set(case.series)
 
 
 def surface_of(cells: Array) -> tuple[Array, Array]:

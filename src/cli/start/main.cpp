@@ -1,6 +1,7 @@
 #include <array>
 
 #include "cli/program.hpp"
+#include "kinds/drone/drone.hpp"
 #include "kinds/fem/fem.hpp"
 #include "kinds/pbf/pbf.hpp"
 #include "kinds/regression/regression.hpp"
@@ -9,6 +10,6 @@
 int main(int argc, char** argv) {
   using namespace lissom;
   const std::array table_of_kinds{kinds::vortex_kind(), kinds::pbf_kind(), kinds::fem_kind(),
-                                  kinds::regression_kind()};
+                                  kinds::regression_kind(), kinds::drone_kind()};
   return cli::run_program(argc, argv, table_of_kinds);
 }

@@ -1,0 +1,19 @@
+# From a 3D design to flight. For another design, set stages.0.config and stages.2.config to it.
+kind: pipeline
+stages:
+  - name: data
+    config: flower.yaml
+    set: {sweep.samples: 800, output.fields: []}
+  - name: model
+    config: networks.yaml
+    set: {data: "${data}/dataset.h5", training.updates: 10000}
+  - name: flight
+    config: flower.yaml
+    set:
+      controller: {type: trim, model: "${model}/trajectory.vtkhdf", reach: 2}
+      goals: [{position: [3, 3, 3]}]
+      time.duration: 20
+      output.every: 5
+table:
+  - {stage: flight, row: target, column: trim, metric: survival_time}
+  - {stage: flight, row: target, column: trim, metric: final_error}

@@ -1,0 +1,8 @@
+# What the Flower's tasks share. Each needs controller.model, trained on ../drones/flower_data.yaml.
+extends: ../drones/flower.yaml
+time: {duration: 20}
+output: {every: 10}
+controller:
+  type: trim
+  weights: {shape: 10, position: 5, thrust: 0.5}
+  ki: 0.5

@@ -1,0 +1,124 @@
+#include <algorithm>
+
+#include "optimize/lqr.hpp"
+#include "studies/multicopter/dynamics.hpp"
+
+namespace lissom::multicopter {
+namespace {
+
+// The weights of a trim's residuals. Balance comes first, then the commands, then the rest.
+constexpr double balance_weight = 30;
+constexpr double command_weight = 1;
+constexpr double level_weight = 0.1;
+constexpr double even_weight = 0.01;
+
+constexpr int most_iterations = 60;
+/// Of an iteration: in radians, or in hover thrusts.
+constexpr double longest_move = 0.3;
+
+/// The least of |residual + slopes * move|, where those that would leave their bounds stay on them.
+Vector bounded_move(const Matrix& slopes, const Vector& residual, const Vector& low,
+                    const Vector& high) {
+  const Matrix turned = slopes.transpose();
+  Matrix normal = turned * slopes;
+  Vector right = -(turned * residual);
+  Vector move;
+  for (Index pass = 0; pass <= low.size(); ++pass) {
+    move = optimize::solve(normal, right);
+    Index worst = 0;
+    if (!((low - move).cwiseMax(move - high).maxCoeff(&worst) > 1e-12)) break;
+    normal.row(worst).setZero();
+    normal(worst, worst) = 1;
+    right[worst] = std::clamp(move[worst], low[worst], high[worst]);
+  }
+  return move;
+}
+
+}  // namespace
+
+Trim even_trim(const Design& design, const Layout& layout) {
+  return {Vector::Zero(2 * layout.coordinates()),
+          Vector::Constant(std::ssize(design.rotors), design.hover_thrust())};
+}
+
+/// Gauss-Newton in the angles and the thrusts.
+Trim find_trim(Dynamics& dynamics, const Design& design, const Goal& goal, Trim start) {
+  const Layout layout = dynamics.layout();
+  const Index n = layout.coordinates();
+  const Index angles = layout.angles();
+  const Index rotors = start.thrust.size();
+  const Index unknowns = angles + rotors;
+  const double hover = design.hover_thrust();
+  Vector balance = balance_weight * dynamics.scales().cwiseInverse();
+  if (goal.drifts) balance.segment(angles, layout.dimensions - 1).setZero();
+  Vector wish = Vector::Ones(unknowns);
+  Vector pull = Vector::Constant(unknowns, even_weight);
+  for (Index i = 0; i < angles; ++i) {
+    const std::optional<double>& command = goal.angles[std::ssize(goal.angles) - angles + i];
+    wish[i] = command.value_or(0);
+    if (i >= layout.shapes) pull[i] = level_weight;
+    if (command) pull[i] = command_weight;
+  }
+
+  Trim trim = std::move(start);
+  Matrix slopes = Matrix::Zero(n + unknowns, unknowns);
+  slopes.bottomRows(unknowns).diagonal() = pull;
+  Vector now(unknowns);
+  Vector residual(n + unknowns);
+  Vector low = Vector::Constant(unknowns, -1e9);
+  Vector high = -low;
+  for (int iteration = 0;; ++iteration) {
+    const Linearised model = dynamics.linearise(trim.state, trim.thrust);
+    now << trim.state.head(angles), trim.thrust / hover;
+    residual << balance.cwiseProduct(model.acceleration), pull.cwiseProduct(now - wish);
+    trim.imbalance = residual.head(n).cwiseAbs().maxCoeff() / balance_weight;
+    slopes.topLeftCorner(n, angles) = balance.asDiagonal() * model.by_state.leftCols(angles);
+    slopes.topRightCorner(n, rotors) = hover * balance.asDiagonal() * model.by_thrust;
+    low.tail(rotors) = (design.min_thrust - trim.thrust.array()) / hover;
+    high.tail(rotors) = (design.max_thrust - trim.thrust.array()) / hover;
+    const Vector move = bounded_move(slopes, residual, low, high);
+    const double length = move.cwiseAbs().maxCoeff();
+    if (iteration == most_iterations || !move.allFinite() || length < 1e-6) return trim;
+    // Shorter moves settle what whole ones would circle round.
+    const double share = std::min(longest_move / length, 2 * iteration < most_iterations ? 1 : 0.3);
+    trim.state.head(angles) += share * move.head(angles);
+    trim.thrust += share * hover * move.tail(rotors);
+  }
+}
+
+std::optional<Matrix> find_gain(const Linearised& model, const Layout& layout, const Tuning& tuning,
+                                bool drifts, Time time) {
+  const Index n = layout.coordinates();
+  const Index rotors = model.by_thrust.cols();
+  Matrix a = Matrix::Zero(2 * n, 2 * n);
+  Matrix b = Matrix::Zero(2 * n, rotors);
+  a.topRightCorner(n, n).setIdentity();
+  a.bottomRows(n) = model.by_state;
+  b.bottomRows(n) = model.by_thrust;
+  if (time == Time::discrete) {
+    // A coordinate moves with the mean of its rates before and after a step.
+    const double dt = tuning.period;
+    a.topRows(n) += 0.5 * dt * model.by_state;
+    b.topRows(n) += 0.5 * dt * model.by_thrust;
+    a = Matrix::Identity(2 * n, 2 * n) + dt * a;
+    b *= dt;
+  }
+
+  std::vector<Index> kept;
+  Vector weights(2 * n);
+  for (Index i = 0; i < 2 * n; ++i) {
+    const Index coordinate = i % n;
+    const int group = int{coordinate >= layout.shapes} + int{coordinate >= layout.angles()};
+    weights[i] = (i < n ? tuning.weights : tuning.rate_weights).at(group);
+    if (!drifts || group < 2 || coordinate == n - 1) kept.push_back(i);
+  }
+  const auto solver = time == Time::discrete ? optimize::discrete_lqr : optimize::continuous_lqr;
+  const auto found = solver(a(kept, kept), b(kept, Eigen::all), Vector(weights(kept)).asDiagonal(),
+                            tuning.thrust_weight * Matrix::Identity(rotors, rotors));
+  if (!found) return std::nullopt;
+  Matrix gain = Matrix::Zero(rotors, 2 * n);
+  gain(Eigen::all, kept) = found->gain;
+  return gain;
+}
+
+}  // namespace lissom::multicopter
