@@ -42,7 +42,7 @@ class Network:
     def to_torch(self) -> "torch.nn.Module":
         """A float64 module from [..., inputs] to [..., outputs], in the units of the data."""
         try:
-            from ._torch import TorchNetwork  # noqa: PLC0415
+            from ._torch import TorchNetwork
         except ModuleNotFoundError as error:
             raise ModuleNotFoundError("to_torch needs PyTorch: pip install torch") from error
         return TorchNetwork(self)

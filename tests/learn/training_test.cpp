@@ -46,7 +46,7 @@ class Bowl final : public Objective<double, Host> {
 class Training : public testing::Test {
  protected:
   std::unique_ptr<Trainer> bowl(const Adam& adam) {
-    return make_trainer<double, Host>({}, std::make_unique<Bowl>(), adam, *alone, counters);
+    return make_trainer<double, Host>({}, std::make_unique<Bowl>(), adam, *alone_, counters_);
   }
 
   /// Columns x, y, 100 + 2 x - 3 y, and sin(3 x) y.
@@ -72,7 +72,7 @@ class Training : public testing::Test {
   std::unique_ptr<Trainer> trainer(Space space, const Regression& plan, Communicator& ranks) {
     return make_trainer(space, make_regression<Real>(space, plan, table(1000, 1), table(100, 2)),
                         {.updates = 5000, .rate = 0.02, .schedule = Schedule::cosine, .clip = 1},
-                        ranks, counters);
+                        ranks, counters_);
   }
 
   static Values state_after(Trainer& trainer, Index first, Index end) {
@@ -80,8 +80,8 @@ class Training : public testing::Test {
     return trainer.state();
   }
 
-  std::unique_ptr<Communicator> alone = lone_rank();
-  Counters counters;
+  std::unique_ptr<Communicator> alone_ = lone_rank();
+  Counters counters_;
 };
 
 TEST_F(Training, FollowsKingmaAndBasAlgorithmWithClipping) {
@@ -154,7 +154,7 @@ TEST_F(Training, LossesAreMeansInDeviationsAndTheirGradientsMatch) {
 }
 
 TEST_F(Training, RecoversAPlaneAndFitsAWave) {
-  const auto trained = trainer<float>(Host{}, two_fits(), *alone);
+  const auto trained = trainer<float>(Host{}, two_fits(), *alone_);
   state_after(*trained, 0, 5000);
   Values y(1);
   Values slopes(2);
@@ -168,21 +168,21 @@ TEST_F(Training, RecoversAPlaneAndFitsAWave) {
 }
 
 TEST_F(Training, GivesTheSameBitsOnAnyThreadsAndRanksAndAfterARestart) {
-  const Values expected = state_after(*trainer<float>(Host{}, two_fits(), *alone), 0, 45);
-  EXPECT_EQ(state_after(*trainer<float>(Host{3}, two_fits(), *alone), 0, 45), expected);
+  const Values expected = state_after(*trainer<float>(Host{}, two_fits(), *alone_), 0, 45);
+  EXPECT_EQ(state_after(*trainer<float>(Host{3}, two_fits(), *alone_), 0, 45), expected);
   for (const int count : {2, 7}) {
     run_on_thread_ranks(count, [&](Communicator& ranks) {
       EXPECT_EQ(state_after(*trainer<float>(Host{}, two_fits(), ranks), 0, 45), expected);
     });
   }
-  const auto resumed = trainer<float>(Host{}, two_fits(), *alone);
-  resumed->restore(state_after(*trainer<float>(Host{}, two_fits(), *alone), 0, 27));
+  const auto resumed = trainer<float>(Host{}, two_fits(), *alone_);
+  resumed->restore(state_after(*trainer<float>(Host{}, two_fits(), *alone_), 0, 27));
   EXPECT_EQ(state_after(*resumed, 27, 45), expected);
 }
 
 TEST_F(Training, OnEmulatedGpusFollowsTheHost) {
-  const Values expected = state_after(*trainer<double>(Host{}, two_fits(), *alone), 0, 3);
-  const Values found = state_after(*trainer<double>(Device{}, two_fits(), *alone), 0, 3);
+  const Values expected = state_after(*trainer<double>(Host{}, two_fits(), *alone_), 0, 3);
+  const Values found = state_after(*trainer<double>(Device{}, two_fits(), *alone_), 0, 3);
   // Only the order of the sums differs.
   EXPECT_THAT(found, Pointwise(DoubleNear(1e-10), expected));
   run_on_thread_ranks(2, [&](Communicator& ranks) {

@@ -72,12 +72,12 @@ void write_case(const h5::Handle& group, Index seed, const std::string& status =
 class Weights : public testing::Test {
  protected:
   std::filesystem::path trajectory(const std::string& status, std::string_view lost = "") {
-    std::filesystem::path file = scratch.path() / "trajectory.vtkhdf";
+    std::filesystem::path file = scratch_.path() / "trajectory.vtkhdf";
     store::write_hdf5(file, {}, [&](const h5::Handle& root) { write_case(root, 1, status, lost); });
     return file;
   }
 
-  test::Scratch scratch;
+  test::Scratch scratch_;
 };
 
 TEST_F(Weights, ComeBackWithAllThatWasStored) {
@@ -107,8 +107,8 @@ TEST_F(Weights, AreRefusedFromAFailedOrDamagedRun) {
 
 TEST_F(Weights, OfASweepAreChosenBySeedOrByNumber) {
   const std::vector<Index> seeds{5, 7, 7};
-  const std::filesystem::path file = scratch.path() / "dataset.h5";
-  const std::filesystem::path shards = scratch.path() / "shards";
+  const std::filesystem::path file = scratch_.path() / "dataset.h5";
+  const std::filesystem::path shards = scratch_.path() / "shards";
   std::filesystem::create_directory(shards);
   store::write_hdf5(shards / store::Shard{0, 2}.file_name(), {}, [&](const h5::Handle& root) {
     for (Index c = 0; c < 3; ++c) write_case(h5::create_group(root, store::case_path(c)), seeds[c]);

@@ -42,6 +42,7 @@ std::vector<Index> select(const Value& list, Sampling sampling, const DatasetSur
     const auto found = survey.widths.find(item.text());
     if (found == survey.widths.end()) {
       std::vector<std::string> known;
+      known.reserve(survey.widths.size());
       for (const auto& [path, width] : survey.widths) known.push_back(path);
       item.refuse(one_of(known, "a series or a field of fixed count"));
     }
