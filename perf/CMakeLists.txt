@@ -13,3 +13,6 @@ target_link_libraries(bench_fem PRIVATE lissom_solvers_fem lissom_cuda benchmark
 
 add_executable(bench_rod rod_steps.cpp)
 target_link_libraries(bench_rod PRIVATE lissom_solvers_coupled lissom_cuda benchmark::benchmark)
+
+add_executable(bench_learn learn_steps.cpp)
+target_link_libraries(bench_learn PRIVATE lissom_learn lissom_cuda benchmark::benchmark)

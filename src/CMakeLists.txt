@@ -38,19 +38,24 @@ lissom_module(solvers/rod PUBLIC lissom_autodiff)
 lissom_module(solvers/rod_contact PUBLIC lissom_solvers_rod)
 lissom_module(solvers/rigid PUBLIC lissom_solvers_rod lissom_geometry)
 lissom_module(solvers/mpm PUBLIC lissom_solvers_rigid)
-lissom_module(solvers/coupled SUBFOLDERS host PUBLIC lissom_solvers_mpm
-              lissom_solvers_rod lissom_solvers_rod_contact
-              lissom_solvers_rigid)
+lissom_module(solvers/coupled SUBFOLDERS host PUBLIC lissom_solvers_mpm lissom_solvers_rod_contact)
 lissom_module(solvers/implicit_rod PUBLIC lissom_solvers_rod lissom_solvers_rod_contact
               lissom_solvers_rigid PRIVATE Eigen3::Eigen)
+lissom_module(learn PUBLIC lissom_exec lissom_comm PRIVATE Eigen3::Eigen)
+lissom_module(optimize PUBLIC Eigen3::Eigen)
+lissom_module(studies/multicopter PUBLIC lissom_solvers_fem lissom_learn PRIVATE lissom_optimize)
 lissom_module(formats PUBLIC lissom_base lissom_geometry PRIVATE ZLIB::ZLIB pugixml::pugixml)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
 lissom_module(config PUBLIC lissom_formats PRIVATE yaml-cpp::yaml-cpp)
 lissom_module(job PUBLIC lissom_config lissom_store lissom_comm lissom_exec)
+lissom_module(training PUBLIC lissom_job lissom_learn)
 lissom_module(scene PUBLIC lissom_config lissom_geometry PRIVATE lissom_solvers_rod)
+lissom_module(kinds/drone PUBLIC lissom_job lissom_scene
+              PRIVATE lissom_studies_multicopter lissom_training)
 lissom_module(kinds/vortex PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_vortex)
 lissom_module(kinds/pbf PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pbf)
 lissom_module(kinds/fem PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_fem)
+lissom_module(kinds/regression PUBLIC lissom_job PRIVATE lissom_training)
 lissom_module(kinds/rod PUBLIC lissom_job lissom_scene
               PRIVATE lissom_solvers_coupled lissom_solvers_implicit_rod)
 lissom_module(runner SUBFOLDERS plan folder work pipeline export slurm
@@ -60,6 +65,9 @@ lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)
 target_include_directories(lissom_math SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
 target_include_directories(lissom_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_include_directories(lissom_solvers_fem SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
+
+# No value changes, but loops with comparisons may then be vectorised.
+target_compile_options(lissom_learn PRIVATE -fno-trapping-math)
 
 include(${PROJECT_SOURCE_DIR}/jobs/Embed.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake)
@@ -82,7 +90,7 @@ target_link_libraries(lissom_solvers_coupled PUBLIC lissom_reverse)
 # All of the program but its CUDA back end, which is chosen when it is linked.
 add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
 target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex lissom_kinds_pbf
-                      lissom_kinds_fem lissom_kinds_rod)
+                      lissom_kinds_fem lissom_kinds_rod lissom_kinds_regression lissom_kinds_drone)
 add_executable(lissom)
 target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)
 

@@ -16,7 +16,7 @@ PANEL_AREA = 11.0  # in square inches
 
 
 def is_static(case: Case) -> bool:
-    return "elastic_energy" in case.series and "kinetic_energy" not in case.series
+    return "elastic_energy" in case.series and not {"kinetic_energy", "action"} & set(case.series)
 
 
 def chosen_sets(case: Case, sets: list[str] | None, known: list[str]) -> list[str]:

@@ -81,5 +81,6 @@ void check_vortex_scenes(Suite& suite);
 void check_pbf(Suite& suite);
 void check_fem(Suite& suite);
 void check_rod(Suite& suite);
+void check_learn(Suite& suite);
 
 }  // namespace lissom::selftest

@@ -35,10 +35,17 @@ class Job {
   /// Why the case cannot go on, naming the element. Asked at the start, and after every step and
   /// frame.
   virtual std::optional<std::string> failure(int lane) = 0;
+  /// Whether the last step ended the case early, and that is a result: a drone has crashed, say.
+  /// That step has no frame, and the case has its metrics. Never true at the start.
+  virtual bool has_ended(int /*lane*/) { return false; }
 
   virtual void report_constants(int /*lane*/, Report& /*report*/) {}
   /// Fields and series. Whether a frame is taken must not change the motion.
   virtual void report_frame(int lane, Report& report) = 0;
+  /// After every step, also one that failed: rows of `history`.
+  virtual void report_history(int /*lane*/, Report& /*report*/) {}
+  /// At the end of a case, also one that failed: what it made, such as weights.
+  virtual void report_products(int /*lane*/, Report& /*report*/) {}
   /// At the end of a case that did not fail.
   virtual void report_metrics(int /*lane*/, Report& /*report*/) {}
 

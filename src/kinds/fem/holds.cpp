@@ -6,7 +6,7 @@
 #include <map>
 
 #include "job/mode.hpp"
-#include "kinds/fem/region.hpp"
+#include "scene/body_region.hpp"
 #include "scene/motion.hpp"
 #include "scene/values.hpp"
 
@@ -88,7 +88,7 @@ std::vector<fem::Hold> read_holds(const Value& config, const geometry::ElementMe
   std::map<Index, Owners> held;
   for (Index number = 0; number < std::ssize(regions); ++number) {
     const Value& region = regions[number];
-    const std::vector<Index> nodes = BodyRegion(region, mesh, dimensions).nodes();
+    const std::vector<Index> nodes = scene::BodyRegion(region, mesh, dimensions).nodes();
     const std::array<bool, 3> axes = read_axes(region, dimensions);
     Vec3<double> sum;
     for (const Index node : nodes) {

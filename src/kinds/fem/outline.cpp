@@ -7,7 +7,7 @@
 
 #include "base/memory.hpp"
 #include "base/text.hpp"
-#include "kinds/fem/region.hpp"
+#include "scene/body_region.hpp"
 #include "scene/values.hpp"
 #include "solvers/fem/simulation.hpp"
 

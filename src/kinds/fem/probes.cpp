@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "geometry/triangle_mesh.hpp"
-#include "kinds/fem/region.hpp"
+#include "scene/body_region.hpp"
 #include "scene/values.hpp"
 
 namespace lissom::kinds {
