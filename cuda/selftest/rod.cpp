@@ -89,7 +89,7 @@ Trial steps(const Processor& processor, Precision precision, const coupled::Mode
     return std::pair(result, simulation.finish().back());
   };
   const auto [state, materials] = run();
-  const coupled::Packing packing(std::span(models).first(1), 1);
+  const coupled::Packing packing({models.data(), 1}, 1);
   std::vector<double> values = packing.row_of(state);
   for (const double value : packing.row_of(materials)) values.push_back(value);
   return {bytes_of(values), {}, run};

@@ -55,7 +55,8 @@ def config_of(rods: Rods, elliptical: bool) -> dict[str, Any]:
         "elements": rods.edges,
         "material": material,
     }
-    rod |= {"ellipse": [RADIUS, 0.8 * RADIUS]} if elliptical else {"radius": RADIUS}
+    ellipse = {"semi_axis_1": RADIUS, "semi_axis_2": 0.8 * RADIUS}
+    rod |= {"ellipse": ellipse} if elliptical else {"radius": RADIUS}
     config: dict[str, Any] = {
         "kind": "rod",
         "time": {"dt": rods.dt or "auto", "duration": rods.duration},
