@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <utility>
 
 #include "base/error.hpp"
@@ -47,6 +48,23 @@ Waves Plan::coloured(const std::vector<std::vector<int>>& touched) {
     for (const int record : touched[item]) taken[wave][record] = true;
   }
   return waves(groups);
+}
+
+Waves Plan::coloured_nearby(const std::vector<std::vector<int>>& touched) {
+  Waves result = coloured(touched);
+  const auto first = integers_.begin() + result.items.first;
+  std::vector<int> order(first, first + result.items.count);
+  // An item comes at its own number, or as soon as those that it must follow have come.
+  std::vector<int> turns(order.size());
+  std::map<int, int> free_from;
+  for (const int item : order) {
+    turns[item] = item;
+    for (const int record : touched[item]) turns[item] = std::max(turns[item], free_from[record]);
+    for (const int record : touched[item]) free_from[record] = turns[item];
+  }
+  std::ranges::stable_sort(order, {}, [&](int item) { return turns[item]; });
+  result.nearby = table(order);
+  return result;
 }
 
 }  // namespace lissom::autodiff

@@ -36,6 +36,8 @@ struct Waves {
   Table<> items;
   /// The number of waves, and then where each begins in `items` and where the last one ends.
   Table<> starts;
+  /// If not empty, an order of the items with the same result that suits one thread's cache.
+  Table<> nearby{};
 };
 
 /// Hands out places. Numbers and new tables start as zeros.
@@ -80,6 +82,8 @@ class Plan {
   Waves waves(const std::vector<std::vector<int>>& groups);
   /// Few waves for items that may go in any order. Item k touches the records `touched[k]`.
   Waves coloured(const std::vector<std::vector<int>>& touched);
+  /// The same, for operations that are too long to gain from independent neighbours.
+  Waves coloured_nearby(const std::vector<std::vector<int>>& touched);
 
   int fixed_numbers() const { return fixed_end_; }
   int numbers() const { return scratch_end_; }

@@ -42,13 +42,13 @@ HOST_DEVICE inline T nearest_whole(const T& a) {
 template <class T>
 HOST_DEVICE inline T angle_of(const T& y, const T& x, const T& near) {
   constexpr bool single = sizeof(typename Lanes<T>::Real) == 4;
-  constexpr int few = single ? 4 : 9;
+  constexpr int few = single ? 3 : 7;
   constexpr int many = single ? 9 : 21;
   constexpr double pi = std::numbers::pi;
   const T rise = magnitude(y);
-  const T small_rise = T(0.125) * x;
+  const T small_rise = T(0.0625) * x;
   const T small = arctangent_series<few>(y / x);
-  if (!any_less(small_rise, rise) && !any_less(T(9), near * near)) return small;
+  if (!any_less(min_of(small_rise - rise, fnma(near, near, T(9))), T(0))) return small;
 
   const T run = magnitude(x);
   const T low = min_of(rise, run);

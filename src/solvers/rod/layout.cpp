@@ -28,7 +28,7 @@ template <class Pair>
 Waves waves_of(const std::vector<Pair>& pairs, Plan& plan) {
   Groups touched;
   for (const auto& [first, second] : pairs) touched.push_back({first, second});
-  return plan.coloured(touched);
+  return plan.coloured_nearby(touched);
 }
 
 void lay_out_handles(std::span<const Model* const> models, int width, Plan& plan, Layout& layout) {

@@ -42,9 +42,9 @@ struct EdgeRecord {
 
 template <class T>
 struct HingeRecord {
-  T twist;
   BendOf<T> rest;
   HingeStiffness<T> stiffness;
+  T twist;
 };
 
 template <class T>
