@@ -52,7 +52,7 @@ lissom_module(kinds/vortex PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers
 lissom_module(kinds/pbf PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pbf)
 lissom_module(kinds/fem PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_fem)
 lissom_module(kinds/rod PUBLIC lissom_job lissom_scene
-              PRIVATE lissom_solvers_coupled)
+              PRIVATE lissom_solvers_coupled lissom_solvers_implicit_rod)
 lissom_module(runner SUBFOLDERS plan folder work pipeline export slurm
               PUBLIC lissom_job PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
 lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)

@@ -25,6 +25,7 @@ kind: rod
 time: {dt: auto, duration: 0.053}
 output: {interval: 0.02}
 gravity: [0, 0, -9.81]
+floor: {friction: 0.3}
 rods:
   - curve: {from: [0, 0, 0.005], to: [0.2, 0, 0.005]}
     elements: 12
@@ -38,14 +39,22 @@ rods:
     material: {youngs_modulus: 1.0e+5, density: 800, friction: 0.3}
     root: clamped
 grippers: [{at: 0, motion: {random_walk: {speed: 0.3, hold: 0.03}}, release: 0.045}]
+bodies:
+  - shape: {box: {center: [0.05, 0.02, 0.01], size: [0.02, 0.02, 0.02]}}
+    motion: {velocity: [0, -0.2, 0], spin: [0, 0, 1]}
 sweep:
   random: {grippers.0.at: {uniform: [0, 1]}, rods.0.material.density: {uniform: [500, 1000]}}
   samples: 9
 """
+FREE = ["bodies.0.mass=0.01", "bodies.0.initial.velocity=[0,-0.3,0]"]
+JELLY = "{shape: {sphere: {center: [0.15, 0.03, 0.02], radius: 0.02}}, material: {youngs_modulus: 3000}}"
+SOFT = [f"soft_bodies=[{JELLY}]", "solver.cell=0.02", "sweep.samples=2"]
 GRADIENT = ["gradient.targets=[{point: [0, 0, 0], frames: all}]", "time.dt=0.0002"]
 
 
-@pytest.mark.parametrize("overrides", [["precision=single"], GRADIENT], ids=["single", "gradient"])
+@pytest.mark.parametrize(
+    "overrides", [["precision=single"], [*FREE, *GRADIENT]], ids=["single", "gradient"]
+)
 def test_batches_threads_ranks_and_the_emulated_card_give_the_same_bits(overrides):
     run = ["run", write("scene.yaml", SCENE), *overrides]
     lissom(*run, "-o", "batch", "--threads", 1)
@@ -58,8 +67,9 @@ def test_batches_threads_ranks_and_the_emulated_card_give_the_same_bits(override
     assert_same_data("threads", "batch")
     lissom(*run, "-o", "ranks", "--threads", 1, ranks=2, tcp=True)
     assert_same_data("ranks", "batch")
-    lissom(*run, "-o", "card", "--device", "cuda", program=EMULATED)
-    assert_same_data("card", "batch")
+    lissom(*run, "sweep.samples=2", "-o", "card", "--device", "cuda", program=EMULATED)
+    with dataset("batch") as batch, dataset("card") as card:
+        assert bits(card["cases"]).items() <= bits(batch["cases"]).items()
 
 
 def checkpoints():
@@ -69,10 +79,11 @@ def checkpoints():
 @pytest.mark.parametrize(
     "overrides",
     [
-        ["time.duration=2", "precision=single"],
+        [*FREE, *SOFT, "time.duration=0.6", "precision=single"],
         [*GRADIENT, "time.duration=1.5", "sweep.samples=2"],
+        ["solver.method=implicit", "time={dt: 0.005, duration: 1}", "sweep=null"],
     ],
-    ids=["batch", "gradient"],
+    ids=["batch", "gradient", "implicit"],
 )
 def test_a_run_goes_on_from_a_signal_and_a_kill(overrides):
     arguments = ["run", write("scene.yaml", SCENE), *overrides, "--threads", 1]

@@ -116,6 +116,43 @@ def test_the_derivatives_by_materials_controls_and_the_start():
     check(SCENE, claimed)
 
 
+def test_the_derivatives_through_a_floor_and_a_free_body():
+    scene = copy.deepcopy(SCENE)
+    item = scene["rods"][0]
+    item["material"] = {"youngs_modulus": 1e6, "density": 1000, "friction": 0.4}
+    del item["loads"], item["rest_shape"], item["initial"]
+    scene["floor"] = {"height": -0.01, "friction": 0.2}
+    scene["grippers"] = [{"at": 0, "motion": {"waypoints": [[0.1, -0.03, 0.01, 0]]}}]
+    ball = {"shape": {"sphere": {"center": [0.2, 0.022, 0.001], "radius": 0.011}}}
+    ball |= {"density": 5000, "friction": 0.3, "damping": 1}
+    scene["bodies"] = [ball | {"initial": {"velocity": [0.1, -0.5, 0], "spin": [0, 0, 1]}}]
+    scene["gradient"]["targets"] = [{"body": 0, "point": [0, 0, 0]}, {"point": [0.3, 0.1, 0]}]
+    rod = run_scene(scene)
+    names = ["floor.friction", "bodies.0.friction", "bodies.0.density", "bodies.0.damping"]
+    claimed = {name: rod[f"gradient.{name}"] for name in [*names, "rods.0.material.friction"]}
+    for axis in range(2):
+        claimed[f"bodies.0.initial.velocity.{axis}"] = rod["gradient/body_velocity"][0, axis]
+        claimed[f"bodies.0.shape.sphere.center.{axis}"] = rod["gradient/body_position"][0, axis]
+    claimed["bodies.0.initial.spin.0"] = rod["gradient/body_spin"][0, 0]
+    check(scene, claimed)
+
+
+def test_the_derivatives_through_a_soft_body():
+    scene = copy.deepcopy(SCENE) | {"gravity": [0, 0, 0], "solver": {"cell": 0.02}}
+    scene["time"]["duration"] = 0.04
+    material = {"youngs_modulus": 1e4, "poisson_ratio": 0.3, "density": 900, "viscosity": 1}
+    shape = {"sphere": {"center": [0.2, 0.035, 0.003], "radius": 0.02}}
+    scene["soft_bodies"] = [
+        {"shape": shape, "material": material, "initial": {"velocity": [0, -0.5, 0]}}
+    ]
+    scene["gradient"]["targets"] = [{"soft_body": 0, "point": [0.2, 0.5, 0]}]
+    rod = run_scene(scene)
+    names = [f"soft_bodies.0.material.{name}" for name in material]
+    claimed = {name: rod[f"gradient.{name}"] for name in names}
+    claimed["soft_bodies.0.initial.velocity.1"] = rod["gradient/particle_velocity"][:, 1].sum()
+    check(scene, claimed)
+
+
 def test_the_derivatives_by_sections_by_the_place_and_by_actions():
     scene = copy.deepcopy(SCENE)
     item = scene["rods"][0]

@@ -36,6 +36,18 @@ def test_vtk_reads_lines_with_their_tension():
         assert_array_equal(tension[1:], file["fields/edges/tension"][3])
 
 
+def test_vtk_reads_the_surfaces_of_bodies_where_they_are():
+    box = "{shape: {box: {center: [1, 0, 0], size: [0.2, 0.4, 0.6]}}, motion: {spin: [0, 0, 5]}}"
+    lissom(*ROPE, f"bodies=[{box}]", "output.fields=[vertices/position, body_vertices/position]")
+    grid = grid_at(0.1)
+    types = [grid.GetCellType(cell) for cell in range(grid.GetNumberOfCells())]
+    with trajectory("out") as file:
+        assert types.count(5) == len(file["constants/bodies/faces"])
+        x, y, z = (file["fields/body_vertices/position"][-1] - [1, 0, 0]).T
+    turned = np.abs([np.cos(0.5) * x + np.sin(0.5) * y, np.cos(0.5) * y - np.sin(0.5) * x, z])
+    np.testing.assert_allclose((turned.T / [0.1, 0.2, 0.3]).max(axis=1), 1)
+
+
 def test_the_exports_have_vertices_edges_and_actions():
     lissom(*ROPE)
     lissom("export", "out", "--format", "csv", "-o", "tables")

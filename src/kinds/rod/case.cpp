@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "job/mode.hpp"
+#include "kinds/rod/bodies.hpp"
 #include "kinds/rod/handles.hpp"
 #include "kinds/rod/outline.hpp"
 #include "kinds/rod/output.hpp"
 #include "kinds/rod/places.hpp"
+#include "kinds/rod/soft_bodies.hpp"
 #include "scene/values.hpp"
 #include "scene/vectors.hpp"
 #include "solvers/rod/measures.hpp"
@@ -26,6 +28,8 @@ constexpr Index most_vertex_steps_together = 2'000'000;
 constexpr Index curved_load_steps = 20;
 /// Of the sum of two radii.
 constexpr double slight_overlap = 0.1;
+/// Pairs of edges that lie within each other, and that every search for contacts must pass over.
+constexpr double most_neighbors = 1e8;
 
 void read_method(const Value& config, RodCase& into) {
   const auto has = [&](std::string_view name) {
@@ -54,6 +58,16 @@ void read_contact(const Value& contact, RodCase& into) {
   into.model.strands = {.enabled = contact["between_rods"].flag(),
                         .edges_apart = static_cast<int>(contact["edges_apart"].integer()),
                         .easing_time = contact["easing_time"].real()};
+  double pairs = 0;
+  for (const rod::Edge& edge : rods.edges) pairs += 2 * edge.radius / edge.length;
+  const auto edges = static_cast<double>(rods.edges.size());
+  if (into.model.strands.enabled && std::min(pairs, edges * edges) > most_neighbors) {
+    contact.fail(
+        fmt::format("the rods are {:.3g} edges thick, so contact would look at {:.2g} pairs of "
+                    "neighbours; give "
+                    "them fewer elements, or set contact.between_rods: false",
+                    pairs / edges, pairs));
+  }
   const auto pair = strands::deepest_overlap(rods, into.model.strands, rods.start.positions);
   if (!pair) return;
   const rod::Edge& first = rods.edges[pair->first];
@@ -66,6 +80,17 @@ void read_contact(const Value& contact, RodCase& into) {
                   "contact.between_rods is false",
                   into.names[rod_of(rods, first.from)], -pair->gap,
                   into.names[rod_of(rods, second.from)], scene::point_text(pair->place)));
+}
+
+/// A contact has the geometric mean of its two sides, and a rod's is zero unless it is set.
+void warn_of_one_sided_friction(RodCase& into) {
+  const rigid::Materials materials = into.model.rigid.materials();
+  const auto is_rough = [](const auto& material) { return material.friction > 0; };
+  if (!is_rough(materials.floor) && std::ranges::none_of(materials.bodies, is_rough)) return;
+  if (std::ranges::any_of(into.model.rods.sections, is_rough)) return;
+  into.outline.warnings.emplace_back(
+      "the rods slide freely, since a contact needs friction on both sides; set material.friction "
+      "for them too");
 }
 
 Index load_steps_of(const Value& config, const std::vector<Drive>& drives) {
@@ -115,7 +140,7 @@ void set_in_motion(std::span<const scene::DrawnRod> drawn, RodCase& into) {
 }  // namespace
 
 Index RodCase::next_stop(Index step) const {
-  const Index work = model.rods.vertices() + std::ssize(drives) * 10;
+  const Index work = model.rods.vertices() + 10 * (std::ssize(drives) + model.mpm.particles());
   const Index together = std::clamp<Index>(most_vertex_steps_together / work / stride, 1,
                                            most_steps_together / stride) *
                          stride;
@@ -150,15 +175,25 @@ std::unique_ptr<Case> read_rod_case(const Value& config, const CaseContext& cont
     into.names.push_back(one.name);
   }
   read_contact(config["contact"], into);
-  const WalkSetting setting{
+  read_soft_bodies(config, into);
+  WalkSetting setting{
       .context = context, .duration = longest_duration(config, into), .distance = {}};
+  const std::vector<Drive> driven = read_bodies(config, setting, into);
+  check_soft_bodies(config, into);
+  warn_of_one_sided_friction(into);
+  setting.distance = [&](const Vector& point) {
+    return distance_to_fixed(into.model.rigid, point);
+  };
   read_handles(config, drawn, setting, into);
+  into.drives.insert(into.drives.end(), driven.begin(), driven.end());
   set_in_motion(drawn, into);
   into.load_steps = load_steps_of(config, into.drives);
   outline_steps(config, into);
   if (config.has("gradient")) {
     into.loss = read_loss(config["gradient"], into.model, into.schedule);
     into.parameters = rod_parameters(drawn, into.model.rods);
+    add_body_parameters(config, into);
+    add_soft_body_parameters(config, into);
   }
   outline_size(into);
   outline_output(into);

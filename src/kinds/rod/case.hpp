@@ -21,6 +21,8 @@ struct RodCase : Case {
   coupled::Model model;
   /// Of the rods, for messages.
   std::vector<std::string> names;
+  /// Of the rigid bodies, at the start.
+  std::vector<geometry::Shape> shapes;
   /// One for each of the model's controls.
   std::vector<Drive> drives;
   Schedule schedule;

@@ -34,6 +34,9 @@ coupled::State zero_state(const coupled::Model& model) {
   clear(state.rods.edges);
   clear(state.rods.clamps);
   clear(state.rods.hinges);
+  clear(state.rigid.bodies);
+  for (geometry::Pose<double>& pose : state.rigid.bodies) pose.rotation = {{}, {}, {}};
+  clear(state.mpm.particles);
   return state;
 }
 

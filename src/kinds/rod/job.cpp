@@ -27,11 +27,10 @@ void RodJob::report_constants(int lane, Report& report) {
 
 void RodJob::report_frame(int lane, Report& report) {
   Course& course = courses_[lane];
-  const coupled::Model& model = course.from->model;
   const coupled::State state = present(lane);
-  const Phase phase(context_.counters, "io.measure", "vertices", model.rods.vertices());
-  const Moment now{*course.from, course.step, state,
-                   measure(model.rods, state.rods, model.gravity)};
+  const Phase phase(context_.counters, "io.measure", "vertices",
+                    course.from->model.rods.vertices());
+  const Moment now{*course.from, course.step, state};
   course.last = report_rod_frame(now, report);
   watch(now, course.extremes, report);
 }
@@ -57,6 +56,8 @@ void RodJob::visit_course(int lane, coupled::State& now, State& state) {
   state.visit("hinges", now.rods.hinges);
   state.visit("supports", now.rigid.supports);
   visit_one(state, "contact_age", now.strands.age);
+  state.visit("bodies", now.rigid.bodies);
+  state.visit("particles", now.mpm.particles);
 }
 
 }  // namespace lissom::kinds::rods

@@ -1,7 +1,9 @@
 #include "job/mode.hpp"
+#include "kinds/rod/bodies.hpp"
 #include "kinds/rod/case.hpp"
 #include "kinds/rod/handles.hpp"
 #include "kinds/rod/places.hpp"
+#include "kinds/rod/soft_bodies.hpp"
 #include "scene/rods.hpp"
 
 namespace lissom::kinds::rods {
@@ -20,6 +22,12 @@ Key solver_key() {
                   "Explicit: passes over contacts and inextensible edges in a step. Otherwise 10.")
                   .at_least(1)
                   .at_most(1000)
+                  .optional(),
+              real("cell", "m",
+                   "Of the grid of soft_bodies, with 8 particles in each. Otherwise an eighth of "
+                   "the "
+                   "width of the thinnest body.")
+                  .above(0)
                   .optional(),
               integer("load_steps",
                       "Static: follows the motions in this many straight parts, while gravity and "
@@ -48,13 +56,12 @@ Key contact_key() {
 Keys rod_keys() {
   Keys own = handle_keys();
   own.push_back(initial_key());
-  return {mode_key(),
-          vector3("gravity", "m/s^2", "A uniform acceleration. Otherwise none.").optional(),
-          scene::rods_key(own),
-          grippers_key(),
-          contact_key(),
-          solver_key(),
-          gradient_key()};
+  Keys keys{mode_key(),
+            vector3("gravity", "m/s^2", "A uniform acceleration. Otherwise none.").optional(),
+            scene::rods_key(own), grippers_key()};
+  for (const Key& key : body_keys()) keys.push_back(key);
+  keys.insert(keys.end(), {soft_bodies_key(), contact_key(), solver_key(), gradient_key()});
+  return keys;
 }
 
 }  // namespace lissom::kinds::rods

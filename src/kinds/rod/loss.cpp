@@ -4,6 +4,7 @@
 
 #include <map>
 #include <ranges>
+#include <tuple>
 
 #include "base/error.hpp"
 #include "formats/csv.hpp"
@@ -62,6 +63,18 @@ std::map<double, std::vector<Waypoint>> read_tracks(const Value& file, bool has_
 }
 
 void read_subject(const Value& key, const coupled::Model& model, Target& target) {
+  for (const auto& [name, of, count] :
+       {std::tuple{"body", Target::Of::body, std::ssize(model.rigid.bodies)},
+        {"soft_body", Target::Of::soft_body, std::ssize(model.mpm.bodies)}}) {
+    if (!key.has(name)) continue;
+    if (key[name].integer() >= count) {
+      key[name].refuse(fmt::format("less than {}, the number of them in the scene", count));
+    }
+    if (key.has("at")) key["at"].fail(key["at"].path() + " is for a rod");
+    target.of = of;
+    target.number = static_cast<int>(key[name].integer());
+    return;
+  }
   const int number = key.has("rod") ? read_rod_number(key["rod"], model.rods) : 0;
   target.number = vertex_at(model.rods, number, key.has("at") ? key["at"].real() : 1);
 }
@@ -97,13 +110,27 @@ void add_targets(const Value& key, const coupled::Model& model, const Schedule& 
 
 }  // namespace
 
-Vec3<double> Target::position(const coupled::Model& /*model*/, const coupled::State& state) const {
-  return state.rods.positions[number];
+Vec3<double> Target::position(const coupled::Model& model, const coupled::State& state) const {
+  if (of == Of::vertex) return state.rods.positions[number];
+  if (of == Of::body) return state.rigid.bodies[number].position;
+  const mpm::Body& body = model.mpm.bodies[number];
+  Vec3<double> sum;
+  for (int k = 0; k < body.particles; ++k) sum += state.mpm.particles[body.first + k].position;
+  return sum / body.particles;
 }
 
-void Target::add_adjoint(const coupled::Model& /*model*/, const Vec3<double>& by_position,
+void Target::add_adjoint(const coupled::Model& model, const Vec3<double>& by_position,
                          coupled::State& by_state) const {
-  by_state.rods.positions[number] += by_position;
+  if (of == Of::vertex) {
+    by_state.rods.positions[number] += by_position;
+  } else if (of == Of::body) {
+    by_state.rigid.bodies[number].position += by_position;
+  } else {
+    const mpm::Body& body = model.mpm.bodies[number];
+    for (int k = 0; k < body.particles; ++k) {
+      by_state.mpm.particles[body.first + k].position += by_position / body.particles;
+    }
+  }
 }
 
 config::Key gradient_key() {
@@ -117,7 +144,16 @@ config::Key gradient_key() {
              {list_of(map(
                  "targets",
                  "The loss is the sum over these of weight x the mean squared distance at frames.",
-                 {rod, at, vector3("point", "m", "Where it should be.").optional(),
+                 {rod, at,
+                  integer("body", "In place of a rod: the centre of this one of bodies.")
+                      .at_least(0)
+                      .optional()
+                      .alternative(),
+                  integer("soft_body", "Or that of this one of soft_bodies.")
+                      .at_least(0)
+                      .optional()
+                      .alternative(),
+                  vector3("point", "m", "Where it should be.").optional(),
                   file("file",
                        "In place of point: a CSV table of t, x, y, z, interpolated at the frames "
                        "within its times. A column at tracks many places of the rod.")

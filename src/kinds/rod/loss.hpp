@@ -14,7 +14,7 @@ namespace lissom::kinds::rods {
 
 /// One term of a loss: `weight` times the mean, over some frames, of a squared distance.
 struct Target {
-  enum class Of : unsigned char { vertex, body, continuum };
+  enum class Of : unsigned char { vertex, body, soft_body };
 
   Of of = Of::vertex;
   int number = 0;

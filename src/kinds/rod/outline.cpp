@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "solvers/coupled/simulation.hpp"
+#include "solvers/implicit_rod/solver.hpp"
+#include "solvers/mpm/measures.hpp"
+#include "solvers/rigid/measures.hpp"
 #include "solvers/rod/stable_step.hpp"
 
 namespace lissom::kinds::rods {
@@ -20,7 +24,7 @@ constexpr int least_strides_per_frame = 4;
 /// [s] Of `dt: auto` where nothing is stiff and nothing moves.
 constexpr double idle_step = 1e-3;
 /// The model, a frame's state and its measures.
-constexpr double bytes_per_vertex = 1000;
+constexpr double bytes_per_point = 1000;
 
 bool has_dt(const Value& config) { return config.has("time") && config["time"].has("dt"); }
 
@@ -31,11 +35,72 @@ rod::Demands demands_of(const RodCase& from) {
     demands.speed = std::max(demands.speed, drive.path.top_speed());
     demands.spin = std::max(demands.spin, drive.path.top_spin());
   }
+  const coupled::Model& model = from.model;
+  for (std::size_t b = 0; b < model.rigid.bodies.size(); ++b) {
+    const rigid::Body& body = model.rigid.bodies[b];
+    const geometry::Pose<double>& pose = model.rigid.start.bodies[b];
+    demands.force += body.material.mass * demands.gravity;
+    demands.speed =
+        std::max(demands.speed, norm(pose.velocity) + norm(pose.spin) * body.bounds.diagonal() / 2);
+  }
+  for (std::size_t s = 0; s < model.mpm.bodies.size(); ++s) {
+    const mpm::Body& body = model.mpm.bodies[s];
+    demands.force +=
+        model.mpm.materials[s].density * body.volume * body.particles * demands.gravity;
+  }
+  for (const mpm::Particle& particle : model.mpm.start.particles) {
+    demands.speed = std::max(demands.speed, norm(particle.velocity));
+  }
   return demands;
 }
 
+/// [m] From the highest particle to the floor, or else to the lowest vertex or particle.
+double fall_of(const coupled::Model& model) {
+  geometry::Bounds bounds = geometry::bounds_of(model.rods.start.positions);
+  for (const mpm::Particle& particle : model.mpm.start.particles) bounds.include(particle.position);
+  return model.rigid.floor ? bounds.high.z - model.rigid.floor->height : bounds.diagonal();
+}
+
+rod::StableStep stable_step_of(const RodCase& from) {
+  const coupled::Model& model = from.model;
+  const rod::Demands demands = demands_of(from);
+  rod::StableStep step = rod::stable_step(model.rods, demands);
+  const mpm::StableStep soft =
+      mpm::stable_step(model.mpm, demands.speed + std::sqrt(2 * demands.gravity * fall_of(model)));
+  if (soft.limit < step.limit) {
+    step.limit = soft.limit;
+    step.cause = soft.cause;
+  }
+  step.automatic =
+      std::min({step.automatic, soft.automatic, rigid::longest_step(model.rigid, model.gravity)});
+  return step;
+}
+
+/// The last digit of a float stretches each edge, which in stiff wire drowns the real tension.
+void warn_of_rounding(RodCase& into) {
+  const rod::Model& model = into.model.rods;
+  const rod::Demands demands = demands_of(into);
+  double force = demands.force;
+  double noise = 0;
+  for (const rod::Rod& rod : model.rods) {
+    for (int e = rod.first_edge; e < rod.first_edge + rod.edges(); ++e) {
+      const rod::Edge& edge = model.edges[e];
+      force += demands.gravity * model.sections[e].mass * edge.length;
+      if (rod.inextensible) continue;
+      const double digit =
+          norm(model.start.positions[edge.to]) * std::numeric_limits<float>::epsilon();
+      noise = std::max(noise, model.sections[e].stretch * digit / edge.length);
+    }
+  }
+  if (force == 0 || noise < force / 10) return;
+  into.outline.warnings.push_back(fmt::format(
+      "in single precision rounding alone gives tensions of {:.2g} N, beside a weight and loads of "
+      "{:.2g} N; use double precision, or inextensible: true",
+      noise, force));
+}
+
 void find_explicit_step(const Value& config, RodCase& into) {
-  const rod::StableStep stable = rod::stable_step(into.model.rods, demands_of(into));
+  const rod::StableStep stable = stable_step_of(into);
   into.step_limit = stable.limit;
   double dt = std::isinf(stable.automatic) ? idle_step : stable.automatic;
   const bool automatic = has_dt(config) && config["time"]["dt"].is("auto");
@@ -73,8 +138,14 @@ double longest_duration(const Value& config, const RodCase& from) {
 void outline_steps(const Value& config, RodCase& into) {
   if (into.method == Method::symplectic) {
     find_explicit_step(config, into);
-  } else {
-    config.fail("rods need mode dynamic and the explicit method");
+    if (into.precision == Precision::float32) warn_of_rounding(into);
+  } else if (const auto why = implicit_rod::why_explicit_only(into.model)) {
+    (into.is_static() ? config["mode"] : config["solver"]["method"])
+        .fail(fmt::format("{}; use mode dynamic and the explicit method", *why));
+  } else if (into.is_static()) {
+    if (config.has("time")) into.outline.warnings.emplace_back("time has no effect in mode static");
+  } else if (has_dt(config) && config["time"]["dt"].is("auto")) {
+    config["time"]["dt"].refuse("a number > 0, since the implicit method has no limit");
   }
   into.schedule = read_schedule(config, into.outline.automatic_dt);
   // A case without steps needs no dt.
@@ -84,8 +155,14 @@ void outline_steps(const Value& config, RodCase& into) {
 void outline_size(RodCase& into) {
   const auto vertices = static_cast<double>(into.model.rods.vertices());
   Outline& outline = into.outline;
-  outline.memory = {.each = bytes_per_vertex * vertices,
+  const int particles = into.model.mpm.particles();
+  outline.memory = {.each = bytes_per_point * (vertices + particles),
                     .cause = fmt::format("{} vertices", vertices)};
+  if (particles > 0) outline.memory.cause += fmt::format(" and {} particles", particles);
+  if (into.method != Method::symplectic) {
+    outline.memory.each += implicit_rod::memory_needed(into.model);
+    return;
+  }
   const double simulation = coupled::memory_needed(into.model, into.precision);
   outline.memory.each += simulation;
   outline.max_batch = coupled::largest_batch(into.model);

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kinds/rod/bodies.hpp"
 #include "kinds/rod/columns.hpp"
 #include "kinds/rod/handles.hpp"
 #include "kinds/rod/places.hpp"
+#include "kinds/rod/soft_bodies.hpp"
+#include "solvers/rigid/measures.hpp"
 
 namespace lissom::kinds::rods {
 namespace {
@@ -86,6 +89,8 @@ void outline_output(RodCase& into) {
     outline.sets.push_back({.name = "grippers", .cell = "vertex", .points = {"position"}});
     outline.fields.push_back({"grippers/position", 3 * grippers});
   }
+  outline_bodies(into);
+  outline_soft_bodies(into);
 }
 
 void report_rod_constants(const RodCase& from, Report& report) {
@@ -106,14 +111,21 @@ void report_rod_constants(const RodCase& from, Report& report) {
   report.constant("rods/inextensible", "1", view_of(column(model.rods, &rod::Rod::inextensible)));
   report.constant("forces/gravity", "m/s^2", view_of(from.model.gravity));
   report_handle_constants(from, report);
+  report_body_constants(from, report);
+  report_soft_body_constants(from, report);
 }
 
 Summary report_rod_frame(const Moment& now, Report& report) {
   const rod::Model& model = now.from.model.rods;
   const rod::Measures& m = now.measures;
+  const rigid::Measures hard =
+      measure(now.from.model.rigid, now.state.rigid, now.from.model.gravity);
+  const mpm::Measures& soft = now.soft;
   const std::vector<Vector>& positions = now.state.rods.positions;
   report_fields(now, report);
   report_handle_frame(now, report);
+  report_body_frame(now, report);
+  report_soft_body_frame(now, report);
 
   const std::vector<double> masses = rod::masses_of(model);
   const double mass = std::accumulate(masses.begin(), masses.end(), 0.0);
@@ -136,16 +148,18 @@ Summary report_rod_frame(const Moment& now, Report& report) {
   both("max_strain", "1", largest(m.strains));
   both("max_curvature", "1/m", largest(m.curvatures));
   both("max_bending_moment", "N m", largest(m.bending_moments));
-  both("elastic_energy", "J", m.elastic_energy());
+  both("elastic_energy", "J", m.elastic_energy() + soft.elastic_energy);
   report.series("stretching_energy", "J", view_of(m.stretching_energy));
   report.series("bending_energy", "J", view_of(m.bending_energy));
   report.series("twisting_energy", "J", view_of(m.twisting_energy));
-  report.series("potential_energy", "J", view_of(m.gravity_energy));
+  report.series("potential_energy", "J",
+                view_of(m.gravity_energy + hard.gravity_energy + soft.gravity_energy));
   report.series("center_of_mass", "m", view_of(moment / mass));
   if (!now.from.is_static()) {
-    both("kinetic_energy", "J", m.kinetic_energy);
-    report.series("momentum", "kg m/s", view_of(m.momentum));
-    report.series("angular_momentum", "kg m^2/s", view_of(m.angular_momentum));
+    both("kinetic_energy", "J", m.kinetic_energy + hard.kinetic_energy + soft.kinetic_energy);
+    report.series("momentum", "kg m/s", view_of(m.momentum + hard.momentum + soft.momentum));
+    report.series("angular_momentum", "kg m^2/s",
+                  view_of(m.angular_momentum + hard.angular_momentum + soft.angular_momentum));
   }
   const Vector tip = positions[model.rods.front().vertices - 1];
   summary.insert(summary.end(), {{"tip_x", tip.x}, {"tip_y", tip.y}, {"tip_z", tip.z}});

@@ -4,6 +4,7 @@
 
 #include "job/report.hpp"
 #include "kinds/rod/case.hpp"
+#include "solvers/mpm/measures.hpp"
 #include "solvers/rod/measures.hpp"
 
 namespace lissom::kinds::rods {
@@ -13,7 +14,8 @@ struct Moment {
   const RodCase& from;
   Index step = 0;
   const coupled::State& state;
-  rod::Measures measures;
+  rod::Measures measures = measure(from.model.rods, state.rods, from.model.gravity);
+  mpm::Measures soft = measure(from.model.mpm, state.mpm, from.model.gravity);
 
   double time() const { return static_cast<double>(step) * from.schedule.dt; }
 };

@@ -8,6 +8,7 @@
 
 #include "kinds/rod/places.hpp"
 #include "scene/values.hpp"
+#include "solvers/rigid/measures.hpp"
 #include "solvers/strands/pairs.hpp"
 
 namespace lissom::kinds::rods {
@@ -75,6 +76,13 @@ void watch_bends(const Moment& now, double& extreme, Report& report) {
   }
 }
 
+double thickest_radius(const rod::Model& model, int number) {
+  const rod::Rod& rod = model.rods[number];
+  return std::ranges::max(std::span(model.edges).subspan(rod.first_edge, rod.edges()), {},
+                          &rod::Edge::radius)
+      .radius;
+}
+
 /// Returns the depth of the deepest contact [m].
 double watch_contacts(const Moment& now, double& extreme, Report& report) {
   const coupled::Model& model = now.from.model;
@@ -100,6 +108,21 @@ double watch_contacts(const Moment& now, double& extreme, Report& report) {
       return fmt::format("{} overlaps {} at {}", name(first), name(second),
                          scene::point_text(pair->place));
     });
+  }
+  const rigid::Overlap overlap =
+      deepest_overlap(model.rigid, now.state.rigid, model.rods, now.state.rods);
+  if (overlap.depth > 0) {
+    const bool is_rod = overlap.rod >= 0;
+    note(overlap.depth,
+         is_rod ? thickest_radius(model.rods, overlap.rod)
+                : model.rigid.bodies[overlap.body].thickness,
+         [&] {
+           const auto body = [](int number) { return fmt::format("bodies.{}", number); };
+           return fmt::format("{} enters {} at {}",
+                              is_rod ? now.from.names[overlap.rod] : body(overlap.body),
+                              overlap.into < 0 ? "the floor" : body(overlap.into),
+                              scene::point_text(overlap.place));
+         });
   }
   return deepest;
 }

@@ -40,7 +40,7 @@ Key output_key() {
                   .alternative(),
               list_of(text("fields",
                            "The fields to store, such as segments/start. Otherwise all but those "
-                           "on request: particles/predicted and particles/density of pbf."))
+                           "that the kind's page says are on request."))
                   .optional(),
               choice("compression", {"none", "gzip"}, "gzip is lossless and needs no plug-in.")
                   .or_default("none")});

@@ -1,0 +1,129 @@
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/primitives.hpp"
+#include "kinds/rod/bodies.hpp"
+#include "kinds/rod/columns.hpp"
+
+namespace lissom::kinds::rods {
+namespace {
+
+using Vector = Vec3<double>;
+using Pose = geometry::Pose<double>;
+
+constexpr const char* surface_field = "body_vertices/position";
+/// A primitive is drawn with about this many squares.
+constexpr double squares_drawn = 150;
+
+geometry::TriangleMesh surface_of(const geometry::Shape& shape) {
+  const double edge = std::sqrt(geometry::measure(shape).area / squares_drawn);
+  const auto mesh = [&]<class Solid>(const Solid& solid) {
+    if constexpr (std::is_same_v<Solid, geometry::TriangleMesh>) {
+      return solid;
+    } else if constexpr (std::is_same_v<Solid, geometry::Sphere>) {
+      return geometry::icosphere(solid, 2);
+    } else {
+      return geometry::mesh_of(solid, edge);
+    }
+  };
+  return std::visit(mesh, shape);
+}
+
+/// Of all bodies, each in its own frame.
+struct Surfaces {
+  explicit Surfaces(const RodCase& from) {
+    for (Index b = 0; b < std::ssize(from.shapes); ++b) {
+      const geometry::TriangleMesh mesh = surface_of(from.shapes[b]);
+      const Index first = std::ssize(vertices);
+      for (const auto& [i, j, k] : mesh.faces) faces.push_back({first + i, first + j, first + k});
+      for (const Vector& vertex : mesh.vertices) {
+        vertices.push_back(from.model.rigid.start.bodies[b].to_body(vertex));
+      }
+      owners.resize(vertices.size(), b);
+    }
+  }
+
+  std::vector<Vector> vertices;
+  std::vector<Index> owners;
+  std::vector<Vec3<Index>> faces;
+};
+
+/// The axis times the angle, which is at most half a turn [rad].
+Vector turn_of(const Pose& pose) {
+  const auto& [x, y, z] = pose.rotation;
+  const double cosine = (x.x + y.y + z.z - 1) / 2;
+  const Vector sine = 0.5 * Vector{y.z - z.y, z.x - x.z, x.y - y.x};
+  Vector axis = sine;
+  if (cosine < 0) {
+    // Near half a turn the sine is lost, and each column of R + R^T - 2 cos lies along the axis.
+    const Vector xy{2 * (x.x - cosine), x.y + y.x, x.z + z.x};
+    const Vector yz{xy.y, 2 * (y.y - cosine), y.z + z.y};
+    const Vector zx{xy.z, yz.z, 2 * (z.z - cosine)};
+    axis = std::ranges::max({xy, yz, zx}, {}, norm<double>);
+  }
+  axis = geometry::unit_or_zero(axis);
+  return std::atan2(dot(sine, axis), cosine) * axis;
+}
+
+}  // namespace
+
+void outline_bodies(RodCase& into) {
+  if (into.shapes.empty()) return;
+  Outline& outline = into.outline;
+  outline.sets.push_back({.name = "body_vertices", .cell = "vertex", .points = {"position"}});
+  outline.sets.push_back({.name = "body_faces", .cell = "triangle", .points = {surface_field}});
+  Index vertices = 0;
+  for (const geometry::Shape& shape : into.shapes) {
+    const auto* const mesh = std::get_if<geometry::TriangleMesh>(&shape);
+    vertices += mesh != nullptr ? std::ssize(mesh->vertices) : static_cast<Index>(squares_drawn);
+  }
+  outline.fields.push_back({surface_field, 3 * vertices, true});
+}
+
+void report_body_constants(const RodCase& from, Report& report) {
+  using rigid::Body;
+  using rigid::Material;
+  const rigid::Model& model = from.model.rigid;
+  if (model.floor) {
+    report.constant("floor/height", "m", view_of(model.floor->height));
+    report.constant("floor/friction", "1", view_of(model.floor->material.friction));
+    report.constant("floor/kinetic_friction", "1", view_of(model.floor->material.kinetic_friction));
+  }
+  if (model.bodies.empty()) return;
+  const Surfaces surfaces(from);
+  report.constant("bodies/vertices", "m", view_of(surfaces.vertices));
+  report.constant("bodies/vertex_body", "1", view_of(surfaces.owners));
+  report.constant("bodies/faces", "1", view_of(surfaces.faces));
+  if (report.wants(surface_field)) {
+    report.constant("body_faces/connectivity", "1", view_of(surfaces.faces));
+  }
+  const auto freedom = [](const Body& body) { return static_cast<int>(body.freedom); };
+  report.constant("bodies/freedom", "1", view_of(column(model.bodies, freedom)));
+  const std::vector<Material> materials = column(model.bodies, &Body::material);
+  const auto property = [&](std::string_view name, std::string_view unit, auto member) {
+    report.constant(name, unit, view_of(column(materials, member)));
+  };
+  property("bodies/friction", "1", &Material::friction);
+  property("bodies/kinetic_friction", "1", &Material::kinetic_friction);
+  if (model.count(rigid::Freedom::free) == 0) return;
+  property("bodies/mass", "kg", &Material::mass);
+  property("bodies/damping", "1/s", &Material::damping);
+  property("bodies/spin_damping", "1/s", &Material::spin_damping);
+}
+
+void report_body_frame(const Moment& now, Report& report) {
+  const std::vector<Pose>& poses = now.state.rigid.bodies;
+  if (poses.empty()) return;
+  report.series("body_position", "m", view_of(column(poses, &Pose::position)));
+  report.series("body_rotation", "rad", view_of(column(poses, turn_of)));
+  report.series("body_velocity", "m/s", view_of(column(poses, &Pose::velocity)));
+  report.series("body_spin", "rad/s", view_of(column(poses, &Pose::spin)));
+  if (!report.wants(surface_field)) return;
+  Surfaces surfaces(now.from);
+  for (std::size_t v = 0; v < surfaces.vertices.size(); ++v) {
+    surfaces.vertices[v] = poses[surfaces.owners[v]].to_world(surfaces.vertices[v]);
+  }
+  report_field(report, now.from.precision, surface_field, "m", surfaces.vertices);
+}
+
+}  // namespace lissom::kinds::rods

@@ -1,0 +1,178 @@
+#include "kinds/rod/soft_bodies.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/memory.hpp"
+#include "base/text.hpp"
+#include "kinds/rod/places.hpp"
+#include "scene/shape.hpp"
+#include "scene/values.hpp"
+#include "solvers/mpm/sampling.hpp"
+
+namespace lissom::kinds::rods {
+namespace {
+
+using config::Value;
+using mpm::Law;
+using mpm::Material;
+
+/// Without `solver.cell`, this many span the thinnest body, if it is a ball or a cube.
+constexpr double usual_cells = 8;
+constexpr double most_particles = 1e8;
+/// In the model, with room to grow.
+constexpr double bytes_per_particle = 2 * sizeof(mpm::Particle);
+constexpr double usual_poisson_ratio = 0.3;
+
+double poisson_ratio_of(const Value& key) {
+  return key.has("poisson_ratio") ? key["poisson_ratio"].real() : usual_poisson_ratio;
+}
+
+void read_material(const Value& key, mpm::BodyShape& into) {
+  const Value model = key["model"];
+  const bool is_fluid = model.is("fluid");
+  into.law = is_fluid ? Law::fluid : Law::elastic;
+  if (model.is("elastoplastic")) into.law = Law::elastoplastic;
+  const auto take = [&](std::string_view name, bool is_needed) {
+    if (is_needed && !key.has(name)) {
+      key.fail(fmt::format("missing key {}.{}; model {} needs it", key.path(), name, model.text()));
+    }
+    if (!is_needed && key.has(name)) {
+      key[name].fail(fmt::format("{} is not for model {}", key[name].path(), model.text()));
+    }
+    return is_needed ? key[name].real() : 0;
+  };
+  const double young = take("youngs_modulus", !is_fluid);
+  const double bulk = take("bulk_modulus", is_fluid);
+  if (is_fluid) take("poisson_ratio", false);
+  const double nu = poisson_ratio_of(key);
+  into.material = {.density = key["density"].real(),
+                   .bulk_modulus = is_fluid ? bulk : young / (3 - 6 * nu),
+                   .shear_modulus = young / (2 + 2 * nu),
+                   .yield_stress = take("yield_stress", into.law == Law::elastoplastic),
+                   .viscosity = key["viscosity"].real(),
+                   .friction = key["friction"].real()};
+}
+
+void require_room(const Value& key, double particles, double cell) {
+  const double bytes = particles * bytes_per_particle;
+  const auto is_short = [&](const MemoryLimit& limit) { return bytes > limit.bytes; };
+  constexpr double worth_checking = 1e8;
+  if (bytes < worth_checking) return;
+  if (particles <= most_particles && std::ranges::none_of(memory_limits(), is_short)) return;
+  key.fail(fmt::format(
+      "soft_bodies have {:.3g} particles with cells of {:g} m, which take {} before any step; "
+      "raise solver.cell",
+      particles, cell, format_bytes(bytes)));
+}
+
+}  // namespace
+
+config::Key soft_bodies_key() {
+  using namespace config;
+  const Key material = map(
+      "material", "What it is made of.",
+      {choice("model", {"elastic", "elastoplastic", "fluid"}, "Its law.").or_default("elastic"),
+       real("youngs_modulus", "Pa", "Of a solid.").above(0).optional(),
+       real("poisson_ratio", "1", "Of a solid. Otherwise 0.3.").above(-1).at_most(0.499).optional(),
+       real("yield_stress", "Pa", "Elastoplastic: the von Mises stress at which it flows.")
+           .above(0)
+           .optional(),
+       real("bulk_modulus", "Pa", "Of a fluid. A low one allows long steps.").above(0).optional(),
+       real("density", "kg/m^3", "At rest.").above(0).or_default("1000"),
+       real("viscosity", "Pa s", "In a solid it damps changes of shape.")
+           .at_least(0)
+           .or_default("0"),
+       real("friction", "1", "A contact has the geometric mean of its two sides.")
+           .at_least(0)
+           .or_default("0")});
+  return list_of(map("soft_bodies", "Solids and fluids, by the material point method.",
+                     {scene::shape_key(), material, initial_key()}))
+      .optional();
+}
+
+void read_soft_bodies(const Value& config, RodCase& into) {
+  const std::vector<Value> keys = scene::items_of(config, "soft_bodies");
+  const bool has_cell = config.has("solver") && config["solver"].has("cell");
+  if (keys.empty()) {
+    if (has_cell) config["solver"]["cell"].fail("solver.cell needs soft_bodies");
+    return;
+  }
+  std::vector<mpm::BodyShape> bodies;
+  double cell = HUGE_VAL;
+  for (const Value& key : keys) {
+    mpm::BodyShape& body = bodies.emplace_back();
+    body.shape = scene::read_shape(key["shape"], into.outline.warnings);
+    read_material(key["material"], body);
+    if (key.has("initial")) {
+      body.velocity = vector_or_zero(key["initial"], "velocity");
+      body.spin = vector_or_zero(key["initial"], "spin");
+    }
+    const geometry::Measures size = geometry::measure(body.shape);
+    cell = std::min(cell, 6 * size.volume / size.area / usual_cells);
+  }
+  mpm::Model& model = into.model.mpm;
+  model.cell = has_cell ? config["solver"]["cell"].real() : cell;
+  double particles = 0;
+  for (const mpm::BodyShape& body : bodies) particles += mpm::particles_in(body.shape, model.cell);
+  require_room(config["soft_bodies"], particles, model.cell);
+  for (std::size_t b = 0; b < bodies.size(); ++b) {
+    try {
+      mpm::add_body(model, bodies[b]);
+    } catch (const InputError& error) {
+      keys[b].fail(fmt::format("{}: {} (solver.cell)", keys[b].path(), error.what()));
+    }
+  }
+}
+
+void check_soft_bodies(const Value& config, const RodCase& from) {
+  const rigid::Model& rigid = from.model.rigid;
+  const std::vector<Value> keys = scene::items_of(config, "soft_bodies");
+  for (std::size_t s = 0; s < keys.size(); ++s) {
+    const mpm::Body& body = from.model.mpm.bodies[s];
+    for (int p = body.first; p < body.first + body.particles; ++p) {
+      const Vec3<double>& x = from.model.mpm.start.particles[p].position;
+      const auto refuse = [&](const std::string& other) {
+        keys[s].fail(
+            fmt::format("{} starts inside {}, at {}", keys[s].path(), other, scene::point_text(x)));
+      };
+      if (rigid.floor && x.z < rigid.floor->height) refuse("the floor");
+      for (std::size_t b = 0; b < rigid.bodies.size(); ++b) {
+        const double distance = rigid.bodies[b].distance(rigid.start.bodies[b].to_body(x)).value;
+        if (distance < -from.model.mpm.cell / 4) refuse(fmt::format("bodies.{}", b));
+      }
+    }
+  }
+}
+
+void add_soft_body_parameters(const Value& config, RodCase& into) {
+  for (std::size_t s = 0; const Value& body : scene::items_of(config, "soft_bodies")) {
+    const Value key = body["material"];
+    const auto add = [&](std::string_view name, const auto& derivative) {
+      if (!key.has(name)) return;
+      into.parameters.push_back({key[name].path(), [=](const coupled::Materials& by) {
+                                   return std::invoke(derivative, by.mpm[s]);
+                                 }});
+    };
+    const double nu = poisson_ratio_of(key);
+    const Material own = into.model.mpm.materials[s];
+    add("youngs_modulus", [nu](const Material& by) {
+      return by.bulk_modulus / (3 - 6 * nu) + by.shear_modulus / (2 + 2 * nu);
+    });
+    add("poisson_ratio", [nu, own](const Material& by) {
+      return by.bulk_modulus * own.bulk_modulus * 2 / (1 - 2 * nu) -
+             by.shear_modulus * own.shear_modulus / (1 + nu);
+    });
+    add("yield_stress", &Material::yield_stress);
+    add("bulk_modulus", &Material::bulk_modulus);
+    add("density", &Material::density);
+    add("viscosity", &Material::viscosity);
+    add("friction", &Material::friction);
+    ++s;
+  }
+}
+
+}  // namespace lissom::kinds::rods
