@@ -79,7 +79,8 @@ def test_a_spinning_rod_starts_with_its_angular_momentum():
 def test_actions_lead_from_frame_to_frame_along_the_waypoints():
     write("path.csv", "t,x,y,z\n0,0,0,0\n0.05,0,0.01,0\n0.08,0,0.01,0.03\n")
     first = "{at: 1, motion: {file: path.csv, relative: true}}"
-    second = "{at: 0, motion: {velocity: [0, 0.1, 0], oscillate: {amplitude: [0, 0, 0.01], period: 0.2}}}"
+    beat = "{amplitude: [0, 0, 0.01], period: 0.2}"
+    second = f"{{at: 0, motion: {{velocity: [0, 0.1, 0], oscillate: {beat}}}}}"
     rod = run(f"grippers=[{first}, {second}]", "time.duration=0.09")
     t, held = rod["time"], rod["grippers/position"]
     legs = [

@@ -47,7 +47,8 @@ sweep:
   samples: 9
 """
 FREE = ["bodies.0.mass=0.01", "bodies.0.initial.velocity=[0,-0.3,0]"]
-JELLY = "{shape: {sphere: {center: [0.15, 0.03, 0.02], radius: 0.02}}, material: {youngs_modulus: 3000}}"
+BALL = "{sphere: {center: [0.15, 0.03, 0.02], radius: 0.02}}"
+JELLY = f"{{shape: {BALL}, material: {{youngs_modulus: 3000}}}}"
 SOFT = [f"soft_bodies=[{JELLY}]", "solver.cell=0.02", "sweep.samples=2"]
 GRADIENT = ["gradient.targets=[{point: [0, 0, 0], frames: all}]", "time.dt=0.0002"]
 

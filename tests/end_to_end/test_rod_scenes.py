@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from programs import EXAMPLES, dataset, lissom, results, write
+from programs import EXAMPLES, dataset, lissom, write
 from rods import MASS, STATIC, run
 
 G = 9.81
@@ -79,7 +79,8 @@ def test_a_slingshot_knocks_the_cube_away():
 
 
 def test_a_rod_and_a_soft_body_keep_their_momentum():
-    ball = "{shape: {sphere: {center: [0.3, 0.07, 0], radius: 0.05}}, material: {youngs_modulus: 10000}}"
+    shape = "{sphere: {center: [0.3, 0.07, 0], radius: 0.05}}"
+    ball = f"{{shape: {shape}, material: {{youngs_modulus: 10000}}}}"
     rod = run(f"soft_bodies=[{ball}]", "solver.cell=0.025", "rods.0.initial.velocity=[0,1,0]")
     assert rod["particles/volume"].sum() == pytest.approx(4 / 3 * np.pi * 0.05**3)
     assert_allclose(
@@ -98,7 +99,7 @@ def test_a_rope_gathers_dough_and_a_block():
 
 
 def writhe(x):
-    """Gauss's integral over the middles of the edges. A strand that passes another changes it by 2."""
+    """Gauss's integral, edge by edge. A strand that passes another changes it by 2."""
     edges, apart = np.diff(x, axis=0), (x[1:] + x[:-1])[:, None] / 2 - (x[1:] + x[:-1]) / 2
     distances = np.linalg.norm(apart, axis=-1) + np.eye(len(edges))
     return np.sum((np.cross(edges[:, None], edges) * apart).sum(axis=-1) / distances**3) / (
