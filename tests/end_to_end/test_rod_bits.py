@@ -47,6 +47,9 @@ sweep:
   samples: 9
 """
 FREE = ["bodies.0.mass=0.01", "bodies.0.initial.velocity=[0,-0.3,0]"]
+BALL = "{sphere: {center: [0.15, 0.03, 0.02], radius: 0.02}}"
+JELLY = f"{{shape: {BALL}, material: {{youngs_modulus: 3000}}}}"
+SOFT = [f"soft_bodies=[{JELLY}]", "solver.cell=0.02", "sweep.samples=2"]
 GRADIENT = ["gradient.targets=[{point: [0, 0, 0], frames: all}]", "time.dt=0.0002"]
 
 
@@ -77,7 +80,7 @@ def checkpoints():
 @pytest.mark.parametrize(
     "overrides",
     [
-        [*FREE, "time.duration=1", "precision=single"],
+        [*FREE, *SOFT, "time.duration=0.6", "precision=single"],
         [*GRADIENT, "time.duration=1.5", "sweep.samples=2"],
         ["solver.method=implicit", "time={dt: 0.005, duration: 1}", "sweep=null"],
     ],

@@ -137,6 +137,22 @@ def test_the_derivatives_through_a_floor_and_a_free_body():
     check(scene, claimed)
 
 
+def test_the_derivatives_through_a_soft_body():
+    scene = copy.deepcopy(SCENE) | {"gravity": [0, 0, 0], "solver": {"cell": 0.02}}
+    scene["time"]["duration"] = 0.04
+    material = {"youngs_modulus": 1e4, "poisson_ratio": 0.3, "density": 900, "viscosity": 1}
+    shape = {"sphere": {"center": [0.2, 0.035, 0.003], "radius": 0.02}}
+    scene["soft_bodies"] = [
+        {"shape": shape, "material": material, "initial": {"velocity": [0, -0.5, 0]}}
+    ]
+    scene["gradient"]["targets"] = [{"soft_body": 0, "point": [0.2, 0.5, 0]}]
+    rod = run_scene(scene)
+    names = [f"soft_bodies.0.material.{name}" for name in material]
+    claimed = {name: rod[f"gradient.{name}"] for name in names}
+    claimed["soft_bodies.0.initial.velocity.1"] = rod["gradient/particle_velocity"][:, 1].sum()
+    check(scene, claimed)
+
+
 def test_the_derivatives_by_sections_by_the_place_and_by_actions():
     scene = copy.deepcopy(SCENE)
     item = scene["rods"][0]
