@@ -22,29 +22,32 @@ stages:
   # The learned controllers keep their default weights. Each baseline gets the best of seven.
   - name: flower
     config: ../drones/flower.yaml
-    set: &target
-      controller.model: ${flower_model}/dataset.h5
-      controller.reach: 2
-      goals: [{position: [3, 3, 3]}]
-      time.duration: 20
-      output.every: 10
-      sweep.cases:
-        - {controller.type: trim}
-        - {controller.type: relinearising}
-        - {controller.type: rigid, controller.weights.thrust: 0.01, controller.ki: 0.3}
-        - {controller.type: rigid, controller.weights.thrust: 0.1, controller.ki: 0.3}
-        - {controller.type: rigid, controller.weights.thrust: 1, controller.ki: 0.3}
-        - {controller.type: rigid, controller.weights.thrust: 10, controller.ki: 0.3}
-        - {controller.type: rigid, controller.weights.thrust: 30, controller.ki: 0}
-        - {controller.type: rigid, controller.weights.thrust: 300, controller.ki: 0}
-        - {controller.type: rigid, controller.weights.thrust: 3000, controller.ki: 0}
-        - {controller.type: geometry_updating, controller.weights.thrust: 0.01, controller.ki: 0.3}
-        - {controller.type: geometry_updating, controller.weights.thrust: 0.1, controller.ki: 0.3}
-        - {controller.type: geometry_updating, controller.weights.thrust: 1, controller.ki: 0.3}
-        - {controller.type: geometry_updating, controller.weights.thrust: 10, controller.ki: 0.3}
-        - {controller.type: geometry_updating, controller.weights.thrust: 30, controller.ki: 0}
-        - {controller.type: geometry_updating, controller.weights.thrust: 300, controller.ki: 0}
-        - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.ki: 0}
+    set:
+      # Three times the usual, so that no baseline crashes because the step has become unstable.
+      substeps: 410
+      <<: &target
+        controller.model: ${flower_model}/dataset.h5
+        controller.reach: 2
+        goals: [{position: [3, 3, 3]}]
+        time.duration: 20
+        output.every: 10
+        sweep.cases:
+          - {controller.type: trim}
+          - {controller.type: relinearising}
+          - {controller.type: rigid, controller.weights.thrust: 0.01, controller.ki: 0.3}
+          - {controller.type: rigid, controller.weights.thrust: 0.1, controller.ki: 0.3}
+          - {controller.type: rigid, controller.weights.thrust: 1, controller.ki: 0.3}
+          - {controller.type: rigid, controller.weights.thrust: 10, controller.ki: 0.3}
+          - {controller.type: rigid, controller.weights.thrust: 30, controller.ki: 0}
+          - {controller.type: rigid, controller.weights.thrust: 300, controller.ki: 0}
+          - {controller.type: rigid, controller.weights.thrust: 3000, controller.ki: 0}
+          - {controller.type: geometry_updating, controller.weights.thrust: 0.01, controller.ki: 0.3}
+          - {controller.type: geometry_updating, controller.weights.thrust: 0.1, controller.ki: 0.3}
+          - {controller.type: geometry_updating, controller.weights.thrust: 1, controller.ki: 0.3}
+          - {controller.type: geometry_updating, controller.weights.thrust: 10, controller.ki: 0.3}
+          - {controller.type: geometry_updating, controller.weights.thrust: 30, controller.ki: 0}
+          - {controller.type: geometry_updating, controller.weights.thrust: 300, controller.ki: 0}
+          - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.ki: 0}
     budgets: &short
       smoke: {time.duration: 0.2}
 
@@ -258,7 +261,7 @@ stages:
   - name: flower_x2_data
     config: ../drones/flower.yaml
     seeds: first
-    set: {sweep.samples: 400, output.fields: [], modulus_scale: 2}
+    set: {sweep.samples: 240, output.fields: [], modulus_scale: 2}
     budgets: *episodes
   - name: flower_x2_model
     config: ../drones/networks.yaml
@@ -274,7 +277,7 @@ stages:
   - name: flower_x4_data
     config: ../drones/flower.yaml
     seeds: first
-    set: {sweep.samples: 400, output.fields: [], modulus_scale: 4}
+    set: {sweep.samples: 240, output.fields: [], modulus_scale: 4}
     budgets: *episodes
   - name: flower_x4_model
     config: ../drones/networks.yaml
@@ -290,7 +293,7 @@ stages:
   - name: flower_x15_data
     config: ../drones/flower.yaml
     seeds: first
-    set: {sweep.samples: 400, output.fields: [], modulus_scale: 15}
+    set: {sweep.samples: 240, output.fields: [], modulus_scale: 15}
     budgets: *episodes
   - name: flower_x15_model
     config: ../drones/networks.yaml
