@@ -193,9 +193,9 @@ def test_clearance_and_width_are_measured_and_a_touch_is_a_crash():
     assert -0.02 < against["clearance"] <= 0
 
 
-@pytest.mark.parametrize("controller", ["relinearising", "trim"])
-def test_a_flight_goes_on_from_a_signal(learned, controller):
-    flight = [*learned, *TARGET, f"controller.type={controller}", "noise.angle=0.001"]
+def test_a_batch_of_flights_goes_on_from_a_signal(learned):
+    types = "sweep.grid={controller.type: [trim, relinearising, rigid, geometry_updating, random]}"
+    flight = [*learned, *TARGET, types, "noise.angle=0.001"]
     run(*flight, out="alone")
     with started("run", BEAM, *flight, "checkpoint.every_seconds=0.0001", "-o", "out") as process:
         wait_for(lambda: list(Path("out/unfinished/checkpoints").glob("*.checkpoint")), process)
