@@ -238,7 +238,8 @@ class Pass {
   /// One thread takes all waves as one loop.
   template <class Task>
   HOST_DEVICE void visit(const Waves& waves, const Task& task) {
-    const int* const items = &at(team_.is_one() && waves.nearby.count > 0 ? waves.nearby : waves.items, 0);
+    const int* const items =
+        &at(team_.is_one() && waves.nearby.count > 0 ? waves.nearby : waves.items, 0);
     const int count = at(waves.starts, 0);
     const int together = team_.is_one() ? count : 1;
     repeat(team_.is_one() ? 1 : count, [&](int wave) {

@@ -24,8 +24,9 @@ double items_of(const Model& model) {
 
 std::optional<std::string> divergence(const Model& model, const State& state) {
   if (auto fault = mpm::divergence(model.mpm, state.mpm)) return fault;
-  if (auto fault = rigid::divergence(state.rigid)) return fault;
-  return rod::divergence(model.rods, state.rods);
+  // In a batch, other lanes' contacts may carry a rod's NaN into bodies that it never met.
+  if (auto fault = rod::divergence(model.rods, state.rods)) return fault;
+  return rigid::divergence(state.rigid);
 }
 
 std::string batch_key(const Model& model) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Equilibria and implicit steps of rods, on the host in double. docs/rod_implicit.md has the
+// Equilibria and implicit steps of rods, on the host in double. docs/rod-implicit.md has the
 // method.
 
 #include <memory>

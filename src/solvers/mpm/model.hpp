@@ -1,6 +1,6 @@
 #pragma once
 
-// Soft bodies and fluids as material points. docs/rod_mpm.md has the equations.
+// Soft bodies and fluids as material points. docs/rod-mpm.md has the equations.
 
 #include <vector>
 

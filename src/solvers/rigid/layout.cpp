@@ -180,6 +180,9 @@ Solid<double> solid_of(const Body& body) {
       solid.revolves = 1;
       break;
     case Form::grid:
+      // A mesh may have edges as sharp as a box's.
+      solid.curving = 0;
+      solid.fewest_points = 2;
       solid.spacing = field.spacing;
       solid.inverse_spacing = 1 / field.spacing;
       solid.half = field.spacing / 2 * (vec_cast<double>(field.counts) - Point{1, 1, 1});

@@ -1,6 +1,6 @@
 #pragma once
 
-// The floor and rigid bodies. docs/rod_contact.md has the method.
+// The floor and rigid bodies. docs/rod-contact.md has the method.
 
 #include <memory>
 #include <optional>

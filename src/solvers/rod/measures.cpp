@@ -165,8 +165,10 @@ std::optional<std::string> divergence(const Model& model, const State& state) {
       continue;
     }
     const Rod& rod = rod_of(model, edge.from);
-    return fmt::format("edge {} of rod {} has diverged", e - rod.first_edge,
-                       &rod - model.rods.data());
+    const auto number = &rod - model.rods.data();
+    // A NaN spreads along a rod within steps, and then tells nothing of where it began.
+    if (!is_finite(along)) return fmt::format("rod {} has diverged", number);
+    return fmt::format("edge {} of rod {} has diverged", e - rod.first_edge, number);
   }
   return std::nullopt;
 }

@@ -10,6 +10,8 @@
 namespace lissom::rod {
 namespace {
 
+constexpr double most_compression = 0.9;
+
 /// Sums of magnitudes along the rows of the stiffness matrix, which by Gershgorin's theorem bound
 /// its eigenvalues: by vertex [N/m], and for twist by edge [N m].
 struct Rows {
@@ -61,6 +63,8 @@ struct Extremes {
   double tension = 0;
   /// [m/s]
   double speed = 0;
+  /// With which a hold sets all of it moving [N s].
+  double jerk = 0;
 };
 
 Extremes extremes_of(const Model& model, const Rod& rod, const std::vector<double>& masses,
@@ -76,7 +80,9 @@ Extremes extremes_of(const Model& model, const Rod& rod, const std::vector<doubl
   speed += demands.spin * length / rod.edges() +
            std::sqrt(2 * (demands.gravity + demands.force / mass) * length);
   // A swinging rod pulls with a few times its weight, and its free end whips faster than it falls.
-  return {.tension = 2 * demands.force + 2 * mass * speed * speed / length, .speed = 3 * speed};
+  return {.tension = 2 * demands.force + 2 * mass * speed * speed / length,
+          .speed = 3 * speed,
+          .jerk = mass * demands.speed};
 }
 
 }  // namespace
@@ -105,15 +111,23 @@ StableStep stable_step(const Model& model, const Demands& demands) {
       // No vertex moves more than a quarter of an edge in a step, and no clamp turns a quarter
       // radian.
       const double motion = 4 * std::max(extremes.speed / edge.length, demands.spin);
-      // The tension stays below the most that an inextensible edge may take.
-      const double taut = rod.inextensible ? 8 * extremes.tension / edge.length *
-                                                 (1 / masses[edge.from] + 1 / masses[edge.to])
-                                           : 0;
-      expected = std::max({expected, twisting, motion * motion, taut / 4});
+      expected = std::max({expected, twisting, motion * motion});
+      double stiffening = 2;
+      if (rod.inextensible) {
+        // The tension stays below the most that an inextensible edge may take.
+        const double slack = 2 * (1 / masses[edge.from] + 1 / masses[edge.to]) / edge.length;
+        expected =
+            std::max({expected, slack * extremes.tension, std::pow(slack * extremes.jerk, 2)});
+      } else {
+        // A blow shortens an edge by its speed over that of sound, and bending then has less
+        // leverage.
+        const double sound = std::sqrt(model.sections[e].stretch / model.sections[e].mass);
+        stiffening /= std::pow(1 - std::min(extremes.speed / sound, most_compression), 2);
+      }
       for (const int v : {edge.from, edge.to}) {
         note(rows.along[v] / masses[v], "stretching at vertex", v - rod.first_vertex);
         note(rows.across[v] / masses[v], "bending at vertex", v - rod.first_vertex);
-        expected = std::max(expected, (rows.along[v] + 2 * rows.across[v]) / masses[v]);
+        expected = std::max(expected, (rows.along[v] + stiffening * rows.across[v]) / masses[v]);
       }
     }
   }

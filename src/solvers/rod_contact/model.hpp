@@ -1,6 +1,6 @@
 #pragma once
 
-// Contact of rods with rods and with themselves. docs/rod_contact.md has the method.
+// Contact of rods with rods and with themselves. docs/rod-contact.md has the method.
 
 namespace lissom::rod_contact {
 

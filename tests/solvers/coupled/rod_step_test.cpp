@@ -167,6 +167,35 @@ TEST(RodStep, AnInextensibleRodThatIsTornApartStretchesAndStaysFinite) {
   }
 }
 
+TEST(RodStep, TheAutomaticStepTakesAJerkWithoutStretching) {
+  rod::RodShape shape = straight({}, {1, 0, 0}, 20, 0.005, round_section(0.005, 1e6, 1000));
+  shape.inextensible = true;
+  Model model;
+  rod::add_rod(model.rods, shape);
+  model.rods.point_masses[20] = 5;
+  std::vector controls{hold(model, 0)};
+  const double dt = rod::stable_step(model.rods, {.speed = 0.2}).automatic;
+  controls[0].position.x = -0.2 * 20 * dt;
+  const State end = Lone(model, dt).advance(controls, 20);
+  EXPECT_LT(largest_strain(model, end), 1e-5);
+  EXPECT_NEAR(end.rods.velocities[20].x, -0.2, 1e-4);
+}
+
+TEST(RodStep, TheAutomaticStepAllowsForASoftThickRodThatIsSquashed) {
+  Model model;
+  model.gravity = {0, 0, -9.81};
+  rod::add_rod(model.rods, straight({0, 0, 0.05}, {0.17, 0, 0.15}, 100, 0.012,
+                                    round_section(0.012, 1e4, 1000)));
+  model.rigid = rigid::make_model(rigid::Floor{}, {}, 0.012);
+  const double dt = rod::stable_step(model.rods, {.gravity = 9.81}).automatic;
+  const auto energy = [&](const State& state) {
+    const rod::Measures measures = rod::measure(model.rods, state.rods, model.gravity);
+    return measures.kinetic_energy + measures.elastic_energy() + measures.gravity_energy;
+  };
+  EXPECT_LT(energy(Lone(model, dt).advance({}, static_cast<int>(0.25 / dt))),
+            energy(model.start()));
+}
+
 TEST(RodStep, AClampWindsUpManyTurnsOfTwist) {
   Section section = round_section(0.01, 1e7, 1000);
   section.twist_damping = 2000;
