@@ -165,8 +165,10 @@ TEST(Obstacles, AMeshConeHoldsALoopAtTheHeightWhereItFits) {
   rod::add_rod(model.rods, loop);
   model.rigid = rigid::make_model({}, std::vector{fixed_body(cone_of(0.25, 0.3, 128), 0)}, 0.01);
   const State state = Lone(model, 2e-4, Precision::float32).advance({}, 1500);
+  // The middles of the edges touch it.
+  const double inner = 0.125 * std::cos(pi / 40);
   for (const Vector& position : state.rods.positions) {
-    EXPECT_NEAR(position.z, 0.15 + 0.01 * std::hypot(0.25, 0.3) / 0.25, 2e-4);
+    EXPECT_NEAR(position.z, 0.3 * (1 - inner / 0.25) + 0.01 * std::hypot(0.25, 0.3) / 0.25, 2e-4);
   }
 }
 

@@ -74,7 +74,7 @@ TEST(RigidGradients, ADivergedCaseIsNamedAndLeavesItsNeighbourAlone) {
       make_simulation(std::vector<const Model*>{&broken, &sound.model},
                       std::vector{sound.dt, sound.dt}, Precision::float32, {}, counters);
   both->advance(std::vector<Steps>(2, {1, sound.controls[0]}), 20);
-  EXPECT_NE(both->failure(0).value_or("").find("body"), std::string::npos);
+  EXPECT_NE(both->failure(0).value_or("").find("rod 0"), std::string::npos);
   const State alone =
       Lone(sound.model, sound.dt, Precision::float32).advance(sound.controls[0], 20);
   EXPECT_EQ(both->state(1).rods.positions, alone.rods.positions);
