@@ -56,6 +56,7 @@ class Episodes {
   void forward() {
     std::vector<rod::Control> controls(cases_);
     std::vector<Steps> lanes;
+    lanes.reserve(cases_);
     for (const rod::Control& control : controls) lanes.push_back({1, {&control, 1}});
     for (Index step = stride; step <= steps_; step += stride) {
       for (int lane = 0; lane < cases_; ++lane) {
