@@ -12,6 +12,9 @@ constexpr double overlap_at_scale = 1e-3;
 /// The slip in one step at which friction is 71% of its bound.
 constexpr double sticking_slip = 1e-6;
 
+/// Until these have passed, a change that reverses the last is not taken for a cycle.
+constexpr int plain_iterations = 10;
+
 /// Of the first side of a gap, against the second.
 Vector move_of(const Gap& gap, const Unknowns& step) {
   Vector sum;
@@ -50,7 +53,7 @@ Contacts::Contacts(const Tables& tables, const Problem& problem, const rod::Stat
     const Gap gap = gaps_.at(pair, start, driven_);
     if (gap.overlap() <= 0) continue;
     Touch& touch = insert(pair, gap);
-    touch.force = stiffness(gap) * gap.overlap();
+    touch.load = touch.force = stiffness(gap) * gap.overlap();
     touch.pressed_at_start = true;
   }
 }
@@ -122,7 +125,7 @@ void Contacts::add_friction(const Touch& touch, const rod::State& state, Block& 
   const Gap& gap = touch.gap;
   const Vector slid = slip(gap, state);
   const double size = smooth_norm(gap, slid);
-  const double stiffness = touch.friction * touch.force / size;
+  const double stiffness = touch.friction * touch.load / size;
   push(gap, -stiffness * slid, right);
   for (const Vector& axis : {Vector{1, 0, 0}, Vector{0, 1, 0}, Vector{0, 0, 1}}) {
     const Form form = gap.form(tangential(gap, axis));
@@ -133,7 +136,7 @@ void Contacts::add_friction(const Touch& touch, const rod::State& state, Block& 
 
 void Contacts::add(const rod::State& state, LinearSystem& system, Unknowns& right) const {
   for (const auto& [pair, touch] : touches_) {
-    if (!touch.closed && touch.force == 0) continue;
+    if (!touch.closed && touch.load == 0) continue;
     const Gap& gap = touch.gap;
     Block block{.count = gap.count, .vertices = gap.vertices};
     if (touch.closed) {
@@ -141,10 +144,9 @@ void Contacts::add(const rod::State& state, LinearSystem& system, Unknowns& righ
       block.add(k, gap.form(gap.normal), gap.form(gap.normal));
       push(gap, k * (gap.overlap() + dot(gap.normal, gap.to_come)) * gap.normal, right);
     }
-    if (touch.force > 0) {
-      if (touch.closed) gaps_.add_curvature(pair, state, driven_, -touch.force, block);
-      if (touch.friction > 0) add_friction(touch, state, block, right);
-    }
+    if (touch.closed && touch.force > 0)
+      gaps_.add_curvature(pair, state, driven_, -touch.force, block);
+    if (touch.friction * touch.load > 0) add_friction(touch, state, block, right);
     system.add(block);
   }
 }
@@ -170,10 +172,43 @@ bool Contacts::revise(const rod::State& state, const Unknowns& step) {
   return changed;
 }
 
+bool Contacts::release(const Unknowns& step) {
+  bool any = false;
+  for (auto& [pair, touch] : touches_) {
+    if (!touch.closed || touch.force > 0 || touch.gap.overlap() > 0) continue;
+    touch.closed = overlap_after(touch.gap, step) > 0;
+    any = any || !touch.closed;
+  }
+  return any;
+}
+
 double Contacts::safe_share(const rod::State& state, const Unknowns& step) const {
   double share = 1;
   for (const Pair& pair : near_) share = gaps_.safe_share(pair, state, step, driven_, share);
   return share;
+}
+
+// The nearest point of an edge crosses a flat part within a tiny tilt, which whole steps leap over.
+double Contacts::steady_share(const rod::State& state, const Unknowns& step, double most) const {
+  if (iterations_ <= plain_iterations) return most;
+  for (const auto& [pair, touch] : touches_) {
+    if (pair.kind != Pair::Kind::edge_body || !touch.closed || std::abs(touch.drift) < 0.01)
+      continue;
+    // The share of its last drift that it takes back.
+    const auto undone = [&, &of = pair, &now = touch](double share) {
+      const Gap then = gaps_.after(of, state, step, driven_, share);
+      return (now.gap.weights[1] - then.weights[1]) / now.drift;
+    };
+    if (undone(most) < 0.75) continue;
+    double least = 0;
+    for (int round = 0; round < 12; ++round) {
+      const double middle = (least + most) / 2;
+      const double back = undone(middle);
+      (back < 0.25 ? least : most) = middle;
+      if (back >= 0.25 && back < 0.75) break;
+    }
+  }
+  return most;
 }
 
 // A penalty counts with its overlap to first order, and its force does work on the rest. The true
@@ -191,7 +226,7 @@ double Contacts::work(const rod::State& from, const rod::State& to, const Unknow
       sum += force * share / 2 *
              (dot(gap.normal, move_of(gap, step)) - dot(then.normal, move_of(then, step)));
     }
-    sum += touch.friction * touch.force *
+    sum += touch.friction * touch.load *
            (smooth_norm(gap, slip(gap, to)) - smooth_norm(gap, slip(gap, from)));
   }
   return sum;
@@ -200,24 +235,40 @@ double Contacts::work(const rod::State& from, const rod::State& to, const Unknow
 bool Contacts::settled(const Unknowns& step) const {
   return std::ranges::all_of(touches_, [&](const auto& entry) {
     const Touch& touch = entry.second;
-    return std::max(touch.friction, 0.1) * std::abs(force_after(touch, step) - touch.force) <=
+    return std::max(touch.friction, 0.1) * std::abs(force_after(touch, step) - touch.load) <=
            1e-4 * touch.force + 1e-7 * scale(touch.gap);
   });
 }
 
+// Where a rod is wedged, friction and normal forces change each other so much that taking turns
+// leads round in circles.
+void Contacts::follow_force(Touch& touch) const {
+  const double misfit = touch.force - touch.load;
+  if (iterations_ > plain_iterations && touch.friction > 0) {
+    touch.gain = misfit * touch.misfit < 0 ? touch.gain * 0.5 : std::min(1.3 * touch.gain, 1.0);
+  }
+  touch.misfit = misfit;
+  touch.load = touch.gain == 1 ? touch.force : std::max(0.0, touch.load + touch.gain * misfit);
+}
+
 void Contacts::accept(const rod::State& from, const rod::State& to, const Unknowns& step,
                       double share) {
+  ++iterations_;
   driven_ = share == 1 ? 1 : driven_ + share * (1 - driven_);
   for (auto& [pair, touch] : touches_) {
     const Vector slid = slip(touch.gap, from);
     const Vector more = tangential(touch.gap, move_of(touch.gap, step));
     const double size = smooth_norm(touch.gap, slid);
     const Vector drag = (slid + more - dot(slid, more) / size * touch.drag) / size;
-    touch.drag = touch.force > 0 ? drag / std::max(1.0, norm(drag)) : Vector{};
+    touch.drag = touch.load > 0 ? drag / std::max(1.0, norm(drag)) : Vector{};
     touch.force = force_after(touch, step);
+    follow_force(touch);
+    const double place = touch.gap.weights[1];
     touch.gap = gaps_.at(pair, to, driven_);
+    touch.drift = touch.gap.weights[1] - place;
     touch.closed = touch.force > 0 || touch.gap.overlap() > 0;
-    touch.linked = touch.closed || (touch.linked && touch.gap.distance < 1.25 * touch.gap.reach);
+    touch.linked = touch.closed || touch.load > 0 ||
+                   (touch.linked && touch.gap.distance < 1.25 * touch.gap.reach);
   }
   std::erase_if(touches_, [](const auto& entry) { return !entry.second.linked; });
   for (const Pair& pair : near_) {

@@ -25,11 +25,16 @@ class Contacts {
   /// Takes those to be closed that the step would close, to first order. Returns whether that
   /// changes any.
   bool revise(const rod::State& state, const Unknowns& step);
+  /// Opens those that are apart and that the step would have to pull shut. Returns whether there
+  /// are any.
+  bool release(const Unknowns& step);
 
   // These take the step of the last revise().
 
   /// The largest share of it that lets no centreline cross another, or a surface.
   double safe_share(const rod::State& state, const Unknowns& step) const;
+  /// A share of it, up to `most`, in which no edge rocks back and forth over a flat part of a body.
+  double steady_share(const rod::State& state, const Unknowns& step, double most) const;
   /// What a share of it adds to the energy that it minimises [J].
   double work(const rod::State& from, const rod::State& to, const Unknowns& step,
               double share) const;
@@ -47,6 +52,13 @@ class Contacts {
     Gap gap;
     /// Normal [N].
     double force = 0;
+    /// The normal force that bounds the friction, and how far it last was from `force` [N].
+    double load = 0;
+    double misfit = 0;
+    /// The share of a misfit that an iteration mends.
+    double gain = 1;
+    /// How far the last iteration moved it along its edge, as a share of that.
+    double drift = 0;
     /// The friction over its bound, which Newton's method treats as an unknown.
     Vector drag;
     double friction = 0;
@@ -59,6 +71,7 @@ class Contacts {
   double scale(const Gap& gap) const;
   double stiffness(const Gap& gap) const;
   double force_after(const Touch& touch, const Unknowns& step) const;
+  void follow_force(Touch& touch) const;
   Vector slip(const Gap& gap, const rod::State& state) const;
   void add_friction(const Touch& touch, const rod::State& state, Block& block,
                     Unknowns& right) const;
@@ -73,6 +86,7 @@ class Contacts {
   std::vector<Pair> near_;
   /// The share of their way that the obstacles have gone.
   double driven_;
+  int iterations_ = 0;
 };
 
 }  // namespace lissom::implicit_rod

@@ -163,7 +163,8 @@ std::optional<Direction> find_direction(const Tables& tables, const Problem& pro
                                         const Iterate& iterate, std::span<const Stretch> stretches,
                                         std::span<RodScales> scales, Contacts& contacts,
                                         LinearSystem& system) {
-  constexpr int most_rounds = 80;
+  constexpr int most_rounds = 120;
+  constexpr int most_releases = 40;
   constexpr int most_shortenings = 6;
   constexpr int most_revisions = 16;
   const rod::Model& model = tables.model.rods;
@@ -176,6 +177,7 @@ std::optional<Direction> find_direction(const Tables& tables, const Problem& pro
   std::optional<Links> links;
   Unknowns smooth(model);
   int shortenings = 0;
+  int releases = 0;
   int revisions = 0;
   for (int round = 0; round < most_rounds; ++round) {
     if (Links wanted = contacts.links(); links != wanted) {
@@ -202,6 +204,11 @@ std::optional<Direction> find_direction(const Tables& tables, const Problem& pro
     if (!std::isfinite(std::reduce(step.values.begin(), step.values.end()))) break;
     const std::vector<double> excesses = excesses_of(tables, state, step, scales);
     const double excess = std::ranges::max(excesses);
+    // No shift shortens a step that a touch pulls shut: it would only grow until nothing moves.
+    if (excess > 1 && releases < most_releases && contacts.release(step)) {
+      ++releases;
+      continue;
+    }
     if (excess > 1 && shortenings++ < most_shortenings) {
       shorten(tables, state, system, step, excesses, scales);
       continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solvers/implicit_rod/surface.hpp"
 #include "solvers/rod/measures.hpp"
 #include "solvers/rod_contact/closest.hpp"
 #include "solvers/rod_contact/friction.hpp"
@@ -116,14 +117,14 @@ void Gaps::measure_body(const Pair& pair, const Points& points, double driven, G
     const Vector first = pose.to_body(points[0] + pair.slot * along);
     const Vector way = pose.rotation.undo(along);
     const double within = root_of([&](double s) {
-      return dot(body.distance(first + s * way).normal, way) + pull * (s - 0.5);
+      return dot(distance_to(body, first + s * way).normal, way) + pull * (s - 0.5);
     });
     const double share = (pair.slot + within) / count;
     gap.weights = {1 - share, share};
     gap.distance = pull * (within - 0.5) * (within - 0.5) / 2;
     point += (pair.slot + within) * along;
   }
-  const geometry::Distance<double> distance = body.distance(pose.to_body(point));
+  const geometry::Distance<double> distance = distance_to(body, pose.to_body(point));
   gap.distance += distance.value;
   gap.normal = pose.rotation.apply(distance.normal);
   const Vector whole = sweep.move + cross(sweep.turn, point - pose.position);
@@ -156,6 +157,14 @@ Gap Gaps::between(const Pair& pair, const Points& points, double driven) const {
 
 Gap Gaps::at(const Pair& pair, const rod::State& state, double driven) const {
   return between(pair, points_of(vertices_of(pair), state), driven);
+}
+
+Gap Gaps::after(const Pair& pair, const rod::State& state, const Unknowns& step, double driven,
+                double share) const {
+  const Gap gap = vertices_of(pair);
+  Points points = points_of(gap, state);
+  for (int i = 0; i < gap.count; ++i) points[i] += share * step.move(gap.vertices[i]);
+  return between(pair, points, driven + share * (1 - driven));
 }
 
 // By differences of the exact gradient, since a sampled field has no second derivatives. They steer
@@ -225,7 +234,7 @@ std::vector<Pair> Gaps::near(const rod::State& state, const Unknowns& step, doub
     }
     for (int b = 0; b < std::ssize(model_.rigid.bodies); ++b) {
       const double room =
-          model_.rigid.bodies[b].distance(problem_.sweeps[b].at(driven).to_body(point)).value -
+          distance_to(model_.rigid.bodies[b], problem_.sweeps[b].at(driven).to_body(point)).value -
           edge.radius - travel(b, driven) - norm(step.move(v));
       if (room < 0) pairs.push_back({Kind::vertex_body, v, b});
       if (edge.from != v || held_[edge.to] ||
@@ -258,9 +267,7 @@ double Gaps::safe_share(const Pair& pair, const rod::State& state, const Unknown
   for (int round = 0; round < 500 && room > 0.1 * least; ++round) {
     if (room >= (most - share) * speed) return most;
     share += room / speed;
-    Points points = points_of(gap, state);
-    for (int i = 0; i < gap.count; ++i) points[i] += share * step.move(gap.vertices[i]);
-    room = between(pair, points, driven + share * (1 - driven)).distance - least;
+    room = after(pair, state, step, driven, share).distance - least;
   }
   return share;
 }

@@ -59,6 +59,9 @@ class Gaps {
   bool obstacles_move() const;
   Friction friction(const Pair& pair) const;
   Gap at(const Pair& pair, const rod::State& state, double driven) const;
+  /// After a share of a step.
+  Gap after(const Pair& pair, const rod::State& state, const Unknowns& step, double driven,
+            double share) const;
   /// Adds a multiple of the distance's second derivatives.
   void add_curvature(const Pair& pair, const rod::State& state, double driven, double weight,
                      Block& block) const;

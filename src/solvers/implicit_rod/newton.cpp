@@ -211,7 +211,7 @@ class Newton {
     }
 
     const double safe = contacts_.safe_share(state, step);
-    double share = std::min(direction.share, safe);
+    double share = contacts_.steady_share(state, step, std::min(direction.share, safe));
     blocked_ = safe < 1e-2;
     Iterate next = moved(model_, now_, step, share);
     if (!driving_ && !leaves && !torqued && errors[worst_rod_] > 1e3) {

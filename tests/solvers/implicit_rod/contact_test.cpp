@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "solvers/coupled/bodies.hpp"
 #include "solvers/implicit_rod/run.hpp"
 #include "solvers/rod_contact/pairs.hpp"
 
@@ -12,6 +15,82 @@ Model on_floor(const Vector& gravity, double height, const Section& section = ro
   Model model = beam(edges, gravity, section);
   model.rigid.floor = {-radius - height, {0.3, 0.25}};
   return model;
+}
+
+constexpr Box cube{{}, {0.1, 0.1, 0.1}};
+
+/// A soft rope 5 cm above a body of the cube's size.
+Model rope_above(const geometry::Shape& shape, double rope_radius, int edges) {
+  Section section = rough(round_section(rope_radius, 1e6, 1000), 0.5, 0.5);
+  section.damping = 2;
+  Model model = model_of(straight({-0.31, 0, 0.1}, {0.3, 0, 0.1}, edges, rope_radius, section),
+                         {0, 0, -g}, false);
+  const BodyShape body = fixed_body(shape, 0.5);
+  model.rigid = rigid::make_model({}, {&body, 1}, rope_radius);
+  return model;
+}
+
+/// Of the centre line from a primitive [m].
+double least_distance(const Case& run, const geometry::Shape& shape) {
+  const geometry::SolidField field = geometry::distance_field(shape, 3, 0, 0);
+  double least = 1;
+  for (int v = 1; v < std::ssize(run.state.rods.positions); ++v) {
+    for (int k = 0; k <= 500; ++k) {
+      least = std::min(least, field.at(run.at(v) + k / 500.0 * (run.at(v - 1) - run.at(v))).value);
+    }
+  }
+  return least;
+}
+
+TEST(ImplicitContact, RopeDrapesOverAMesh) {
+  const Model model = rope_above(mesh_of(cube, 12), 0.003, 40);
+  Case dropped(model);
+  dropped.step({}, 0.005, 200);
+  Case settled(model);
+  settled.settle({});
+  for (const Case* run : {&dropped, &settled}) {
+    // The splines round an edge by h^2 / 8r, which is 0.1 mm.
+    EXPECT_NEAR(least_distance(*run, cube), 0.003 - 1e-4, 3e-5);
+    EXPECT_LT(std::max(run->at(0).z, run->tip().z), -0.1);
+  }
+}
+
+TEST(ImplicitContact, ThinRopeWedgesOnTheEdgesOfABox) {
+  for (const int edges : {20, 33, 40}) {
+    const Model model = rope_above(cube, 0.001, edges);
+    Case run(model);
+    run.step({}, 0.005, 200);
+    EXPECT_NEAR(least_distance(run, cube), 0.001, 1e-5);
+    EXPECT_LT(run.iterations, 15 * 200);
+  }
+}
+
+TEST(ImplicitContact, EdgesDoNotRockOnFacets) {
+  const Model model = rope_above(mesh_of(Sphere{{}, 0.05}, 300), 0.002, 40);
+  Case run(model);
+  run.step({}, 0.005, 140);
+  EXPECT_LT(run.iterations, 12 * 140);
+}
+
+TEST(ImplicitContact, SpringSettlesFromAboveTheFloor) {
+  constexpr double wire = 5e-4;
+  for (const double height : {5e-4, 0.05}) {
+    const auto helix = [&](double s) {
+      return Vector{0.04 * s, 0.02 * std::cos(10 * pi * s),
+                    0.02 * (1 + std::sin(10 * pi * s)) + wire + height};
+    };
+    rod::RodShape shape =
+        shape_along(helix, 60, wire, rough(round_section(wire, 2e11, 7850), 0.3, 0.3));
+    shape.rest = rod::bends_of(shape.points, shape.directors, false);
+    Model model = model_of(shape, {0, 0, -g}, false);
+    model.rigid.floor = floor_with(0.3, 0.3);
+    Case run(model);
+    run.settle({});
+    // It lies on its side, and may have rolled.
+    const auto [lowest, highest] = std::ranges::minmax(run.state.rods.positions, {}, &Vector::z);
+    EXPECT_NEAR(lowest.z, wire, 2e-3 * wire);
+    EXPECT_NEAR(highest.z, 0.04, 1.5e-3);
+  }
 }
 
 TEST(ImplicitContact, RopeComesToRestOnTheFloor) {
