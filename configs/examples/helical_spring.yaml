@@ -6,7 +6,7 @@ output: {interval: 0.005}
 gravity: [0, 0, -9.81]
 rods:
   - curve: {helix: {axis: [0, 0, -1], radius: 0.03, pitch: 0.01, turns: 8}}
-    elements: 128
+    elements: 256
     radius: 0.0005
     material: {youngs_modulus: 2.0e+11, poisson_ratio: 0.3, density: 7850, damping: 30}
     root: clamped

@@ -135,6 +135,33 @@ void set_attribute(const Handle& object, const std::string& name, hid_t type, co
   check(H5Awrite(attribute.id(), type, data));
 }
 
+std::vector<std::string> attribute_names(const Handle& object) {
+  std::vector<std::string> names;
+  const auto keep = [](hid_t, const char* name, const H5A_info_t*, void* list) -> herr_t {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  check(H5Aiterate2(object.id(), H5_INDEX_NAME, H5_ITER_INC, nullptr, keep, &names));
+  return names;
+}
+
+/// Of numbers, or of one text.
+void copy_attribute(const Handle& from, const std::string& name, const Handle& to) {
+  const Handle original(H5Aopen(from.id(), name.c_str(), H5P_DEFAULT));
+  const Handle type(H5Aget_type(original.id()));
+  if (H5Tis_variable_str(type.id()) > 0) {
+    set_text(to, name, get_text(from, name));
+    return;
+  }
+  const Handle space(H5Aget_space(original.id()));
+  const Handle made(
+      H5Acreate2(to.id(), name.c_str(), type.id(), space.id(), H5P_DEFAULT, H5P_DEFAULT));
+  std::vector<char> bytes(H5Aget_storage_size(original.id()));
+  if (bytes.empty()) return;
+  check(H5Aread(original.id(), type.id(), bytes.data()));
+  check(H5Awrite(made.id(), type.id(), bytes.data()));
+}
+
 /// Calls H5Dread or H5Dwrite on some rows.
 void transfer(const Handle& dataset, Index first, Index count, const auto& call) {
   const Shape shape = shape_of(dataset);
@@ -303,7 +330,15 @@ void read_rows(const Handle& dataset, Scalar scalar, Index first, Index count, v
 }
 
 void copy(const Handle& from, const std::string& name, const Handle& to) {
-  check(H5Ocopy(from.id(), name.c_str(), to.id(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+  const Handle original = open(from, name);
+  if (H5Iget_type(original.id()) != H5I_GROUP || !members(original, ".").empty()) {
+    check(H5Ocopy(from.id(), name.c_str(), to.id(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+    return;
+  }
+  // H5Ocopy of HDF5 1.10 crashes on a text among more than eight attributes, which only the groups
+  // that hold nothing else can have.
+  const Handle group = create_group(to, name);
+  for (const std::string& each : attribute_names(original)) copy_attribute(original, each, group);
 }
 
 void create_view(const Handle& file, const std::string& path, Scalar scalar, const Shape& shape,

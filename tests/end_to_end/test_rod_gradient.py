@@ -103,7 +103,7 @@ def test_the_loss_is_that_of_the_stored_frames():
 def test_the_derivatives_by_materials_controls_and_the_start():
     rod = run_scene(SCENE)
     claimed = by_keys(rod)
-    assert claimed.pop("rods.0.material.friction") == 0
+    assert np.isnan(claimed.pop("rods.0.material.friction"))
     assert len(claimed) == 8
     for axis in range(3):
         claimed[f"rods.0.initial.velocity.{axis}"] = rod["gradient/vertex_velocity"][:, axis].sum()
@@ -170,3 +170,42 @@ def test_the_derivatives_by_sections_by_the_place_and_by_actions():
     scene["grippers"] = []
     by_position = run_scene(scene)["gradient/vertex_position"].sum(axis=0)
     check(scene, {f"rods.0.curve.translate.{axis}": by_position[axis] for axis in range(3)})
+
+
+def straight_scene(material, section):
+    rod = {
+        "curve": {"from": [0, 0, 0], "to": [0.3, 0, 0]},
+        "elements": 6,
+        "radius": 0.01,
+        "material": {"youngs_modulus": 1e6, "density": 1000} | material,
+        "section": section,
+        "root": "clamped",
+    }
+    targets = [{"point": [0.2, 0.1, 0]}]
+    return SCENE | {"rods": [rod], "grippers": [], "gradient": {"targets": targets}}
+
+
+def test_equal_bending_stiffnesses_have_their_own_derivatives():
+    scene = straight_scene({}, {"bending_stiffness": 0.01, "bending_stiffness_2": 0.01})
+    scene["gravity"] = [0, 3, -9.81]
+    found = by_keys(run_scene(scene))
+    check(scene, {path: value for path, value in found.items() if "bending" in path})
+
+
+def test_a_zero_without_a_slope_has_no_derivative():
+    zeros = {"friction": 0, "creep_rate": 0}
+    scene = straight_scene(zeros | {"yield_curvature": 0.1}, {"bending_stiffness": 0})
+    rod = run_scene(scene | {"floor": {"height": -1, "friction": 0}})
+    lacking = {path for path, value in by_keys(rod).items() if np.isnan(value)}
+    assert lacking == {
+        "floor.friction",
+        "rods.0.section.bending_stiffness",
+        *(f"rods.0.material.{name}" for name in zeros),
+    }
+    assert "warning" not in rod["stderr"]
+
+
+def test_a_derivative_that_overflows_is_warned_of():
+    scene = straight_scene({}, {})
+    scene["gradient"]["targets"] = [{"point": [100, 0, 0], "weight": 1e308}]
+    assert "is not finite" in run_scene(scene)["stderr"]

@@ -1,12 +1,14 @@
 """Rods in ParaView's reader, the exports and the Python package."""
 
+import json
 import subprocess
 import sys
 
 import numpy as np
 from matplotlib.image import imread
 from numpy.testing import assert_array_equal
-from programs import EXAMPLES, ROOT, environment, lissom, results, trajectory
+from programs import EXAMPLES, ROOT, dataset, environment, lissom, results, trajectory, write
+from rods import ROD
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOHDF import vtkHDFReader
 
@@ -88,3 +90,16 @@ def test_a_picture_shows_the_tension():
     taut = (picture[..., 0] > picture[..., 2] + 0.2).sum(axis=0)
     assert taut[: len(taut) // 2].sum() > 500
     assert taut[len(taut) // 2 : 5 * len(taut) // 6].sum() == 0
+
+
+def test_a_case_with_a_text_among_many_parameters_is_exported():
+    numbers = ("youngs_modulus", "density", "damping", "twist_damping", "friction", "shear_modulus")
+    case = {f"rods.0.material.{name}": 1000 for name in numbers}
+    case |= {"rods.0.radius": 0.01, "rods.0.tip": "pinned", "gravity": [0, 0, -1]}
+    sweep = f"sweep={json.dumps({'cases': [case]})}"
+    lissom("run", write("rod.yaml", ROD), "rods.0.material.poisson_ratio=null", sweep, "-o", "out")
+    lissom("export", "out", "--format", "vtkhdf", "--case", 0, "-o", "trajectory.vtkhdf")
+    with trajectory(".") as copy, dataset("out") as file:
+        (original,) = file["cases"].values()
+        np.testing.assert_equal(dict(copy["parameters"].attrs), case)
+        np.testing.assert_equal(dict(copy["metrics"].attrs), dict(original["metrics"].attrs))

@@ -84,6 +84,7 @@ void add_material_parameters(const Value& key, const auto& material_of, double v
     parameters.push_back({key[name].path(), [=](const coupled::Materials& by) {
                             return std::invoke(derivative, material_of(by.rigid));
                           }});
+    parameters.back().has_slope = !name.ends_with("friction") || key[name].real() > 0;
   };
   add("friction", [is_both = !key.has("kinetic_friction")](const Material& by) {
     return by.friction + (is_both ? by.kinetic_friction : 0);

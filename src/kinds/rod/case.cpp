@@ -11,6 +11,8 @@
 #include "kinds/rod/output.hpp"
 #include "kinds/rod/places.hpp"
 #include "kinds/rod/soft_bodies.hpp"
+#include "kinds/rod/trust.hpp"
+#include "scene/rod_properties.hpp"
 #include "scene/values.hpp"
 #include "scene/vectors.hpp"
 #include "solvers/rod/measures.hpp"
@@ -137,6 +139,44 @@ void set_in_motion(std::span<const scene::DrawnRod> drawn, RodCase& into) {
   }
 }
 
+/// All but the gradient and the output. Walks last at least `least_duration` [s].
+std::unique_ptr<RodCase> read_scene(const Value& config, std::span<const scene::DrawnRod> drawn,
+                                    const CaseContext& context, double least_duration) {
+  auto result = std::make_unique<RodCase>();
+  RodCase& into = *result;
+  into.precision = context.precision;
+  read_method(config, into);
+  into.model.gravity = vector_or_zero(config, "gravity");
+  for (const scene::DrawnRod& one : drawn) {
+    rod::add_rod(into.model.rods, scene::discretize(one));
+    into.names.push_back(one.name);
+  }
+  warn_of_coarse_curves(drawn, into);
+  read_contact(config["contact"], into);
+  read_soft_bodies(config, into);
+  WalkSetting setting{.context = context,
+                      .duration = std::max(least_duration, guess_duration(config, into)),
+                      .distance = {}};
+  const std::vector<Drive> driven = read_bodies(config, setting, into);
+  check_soft_bodies(config, into);
+  warn_of_one_sided_friction(into);
+  setting.distance = [&](const Vector& point) {
+    return distance_to_fixed(into.model.rigid, point);
+  };
+  read_handles(config, drawn, setting, into);
+  into.drives.insert(into.drives.end(), driven.begin(), driven.end());
+  set_in_motion(drawn, into);
+  into.load_steps = load_steps_of(config, into.drives);
+  outline_steps(config, into);
+  return result;
+}
+
+bool outlasts_a_walk(const RodCase& from) {
+  return std::ranges::any_of(from.drives, [&](const Drive& drive) {
+    return drive.path.is_walk && drive.path.waypoints->back().time < from.duration();
+  });
+}
+
 }  // namespace
 
 Index RodCase::next_stop(Index step) const {
@@ -164,33 +204,20 @@ std::string RodCase::vertex_text(int vertex, const std::vector<Vector>& position
 }
 
 std::unique_ptr<Case> read_rod_case(const Value& config, const CaseContext& context) {
-  auto result = std::make_unique<RodCase>();
-  RodCase& into = *result;
-  into.precision = context.precision;
-  read_method(config, into);
-  into.model.gravity = vector_or_zero(config, "gravity");
   const std::vector<scene::DrawnRod> drawn = scene::read_rods(config["rods"]);
-  for (const scene::DrawnRod& one : drawn) {
-    rod::add_rod(into.model.rods, scene::discretize(one));
-    into.names.push_back(one.name);
+  std::unique_ptr<RodCase> result = read_scene(config, drawn, context, 0);
+  // The step depends on the walks, and with `time.steps` their length depends on the step.
+  while (outlasts_a_walk(*result)) {
+    const double duration = (1 + 1e-9) * result->duration();
+    result.reset();
+    result = read_scene(config, drawn, context, duration);
   }
-  read_contact(config["contact"], into);
-  read_soft_bodies(config, into);
-  WalkSetting setting{
-      .context = context, .duration = longest_duration(config, into), .distance = {}};
-  const std::vector<Drive> driven = read_bodies(config, setting, into);
-  check_soft_bodies(config, into);
-  warn_of_one_sided_friction(into);
-  setting.distance = [&](const Vector& point) {
-    return distance_to_fixed(into.model.rigid, point);
-  };
-  read_handles(config, drawn, setting, into);
-  into.drives.insert(into.drives.end(), driven.begin(), driven.end());
-  set_in_motion(drawn, into);
-  into.load_steps = load_steps_of(config, into.drives);
-  outline_steps(config, into);
+  RodCase& into = *result;
   if (config.has("gradient")) {
     into.loss = read_loss(config["gradient"], into.model, into.schedule);
+    into.model.rods.general_hinges = std::ranges::any_of(drawn, [](const scene::DrawnRod& one) {
+      return one.properties->bending_stiffness_2.is_given();
+    });
     into.parameters = rod_parameters(drawn, into.model.rods);
     add_body_parameters(config, into);
     add_soft_body_parameters(config, into);

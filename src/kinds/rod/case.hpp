@@ -39,6 +39,8 @@ struct RodCase : Case {
   std::vector<Parameter> parameters;
 
   bool is_static() const { return method == Method::equilibrium; }
+  /// [s]
+  double duration() const { return static_cast<double>(schedule.steps) * schedule.dt; }
   /// The first step after `step` at which an explicit case is looked at: a frame, or one soon
   /// enough that signals and a divergence are noticed.
   Index next_stop(Index step) const;

@@ -4,9 +4,16 @@
 #include "kinds/rod/gradient.hpp"
 #include "kinds/rod/job.hpp"
 #include "kinds/rod/stepper.hpp"
+#include "solvers/implicit_rod/solver.hpp"
 
 namespace lissom::kinds::rods {
 namespace {
+
+const char* remedy_for(const coupled::Model& model) {
+  return implicit_rod::why_explicit_only(model)
+             ? "; shorten time.dt"
+             : "; shorten time.dt, or use solver.method: implicit";
+}
 
 /// Steps are put off until a case is due to be looked at, and then taken together.
 class ExplicitJob final : public RodJob {
@@ -92,6 +99,7 @@ class ExplicitJob final : public RodJob {
       owed.taken = stretches[lane].last_step();
       if (stretches[lane].intervals > 0 && owed.taken == owed.due) {
         owed.failure = stepper_.simulation().failure(lane);
+        if (owed.failure) *owed.failure += remedy_for(courses_[lane].from->model);
       }
     }
   }

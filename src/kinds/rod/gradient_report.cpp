@@ -9,6 +9,14 @@ namespace {
 
 using Vector = Vec3<double>;
 
+bool all_finite(const std::vector<Vector>& values) {
+  return std::ranges::all_of(values, is_finite<double>);
+}
+
+bool is_sound(const DriveGradient& by) {
+  return all_finite(by.frames) && all_finite(by.turns) && is_finite(by.force + by.torque);
+}
+
 void report_grippers(const RodCase& from, const Gradient& gradient, Report& report) {
   const std::vector<int> grippers = from.drives_that(Drive::Role::gripper);
   const Index count = std::ssize(grippers);
@@ -45,8 +53,12 @@ void report_grippers(const RodCase& from, const Gradient& gradient, Report& repo
 
 void report_gradient(const RodCase& from, const Gradient& gradient, Report& report) {
   report.metric("loss", gradient.loss);
+  std::string broken;
   for (const Parameter& parameter : from.parameters) {
-    report.metric("gradient." + parameter.path, parameter.derivative(gradient.materials));
+    const double value =
+        parameter.has_slope ? parameter.derivative(gradient.materials) : std::nan("");
+    report.metric("gradient." + parameter.path, value);
+    if (parameter.has_slope && !std::isfinite(value)) broken = parameter.path;
   }
   const rod::State& start = gradient.start.rods;
   report.constant("gradient/vertex_position", "1/m", view_of(start.positions));
@@ -73,11 +85,12 @@ void report_gradient(const RodCase& from, const Gradient& gradient, Report& repo
     report.constant("gradient/load_torque", "1/(N m)",
                     view_of(column(loads, [&](int load) { return gradient.drives[load].torque; })));
   }
-  if (!std::ranges::all_of(start.positions, is_finite<double>)) {
-    report.warn(
-        "the gradient has overflowed, as it may in a chaotic motion; shorten the run, add "
-        "damping, or use double precision");
-  }
+  if (!all_finite(start.positions) || !all_finite(start.velocities)) broken = "the start";
+  if (!std::ranges::all_of(gradient.drives, is_sound)) broken = "a gripper or a load";
+  if (broken.empty()) return;
+  report.warn("the derivative by " + broken +
+              " is not finite, as may happen in a chaotic motion; shorten the run, add damping, "
+              "or use double precision");
 }
 
 }  // namespace lissom::kinds::rods

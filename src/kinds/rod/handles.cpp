@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <map>
+#include <set>
 
 #include "kinds/rod/motion.hpp"
 #include "kinds/rod/places.hpp"
@@ -15,6 +17,9 @@ namespace {
 using config::Key;
 using config::Keys;
 using config::Value;
+
+/// Of a rod's length, with room for rounding.
+constexpr double most_snap = 0.02 + 1e-9;
 
 Keys hold_keys(const std::string& usual) {
   using namespace config;
@@ -55,9 +60,7 @@ class HandleReader {
       }
       add_hold(end, rod.first_vertex + (*name == 'r' ? 0 : rod.vertices - 1), number);
     }
-    const auto vertex_of = [&](const Value& item) {
-      return vertex_at(model_, number, item["at"].real());
-    };
+    const auto vertex_of = [&](const Value& item) { return nearest_vertex(item["at"], number); };
     for (const Value& hold : scene::items_of(key, "holds")) add_hold(hold, vertex_of(hold), number);
     for (const Value& load : scene::items_of(key, "loads")) add_load(load, vertex_of(load));
     for (const Value& mass : scene::items_of(key, "masses")) {
@@ -78,6 +81,27 @@ class HandleReader {
   }
 
  private:
+  /// Warns once for a key whose vertex lies far from it.
+  int nearest_vertex(const Value& at, int number) {
+    const rod::Rod& rod = model_.rods[number];
+    const int vertex = vertex_at(model_, number, at.real());
+    double before = 0;
+    double length = 0;
+    for (int e = 0; e < rod.edges(); ++e) {
+      length += model_.edges[rod.first_edge + e].length;
+      if (rod.first_vertex + e < vertex) before = length;
+    }
+    const double miss = before / length - at.real();
+    if (std::abs(rod.closed ? std::remainder(miss, 1) : miss) > most_snap &&
+        snapped_.insert(&at.node()).second) {
+      into_.outline.warnings.push_back(fmt::format(
+          "{} is {:g}, but acts on the nearest vertex of {}, at {:.3g}; choose elements that put "
+          "one there",
+          at.path(), at.real(), into_.names[number], before / length));
+    }
+    return vertex;
+  }
+
   void require_dynamic(const Value& key, std::string_view name) const {
     if (into_.is_static() && key.has(name))
       key[name].fail(key[name].path() + " needs mode dynamic");
@@ -151,6 +175,7 @@ class HandleReader {
   /// The key that holds each vertex.
   std::map<int, std::string> held_;
   std::map<const config::Node*, Path> paths_;
+  std::set<const config::Node*> snapped_;
 };
 
 }  // namespace

@@ -143,6 +143,7 @@ Path read_path(const Value& owner, const Origin& origin, const WalkSetting& sett
   } else if (motion.has("random_walk")) {
     if (is_static) motion["random_walk"].fail(motion.path() + ".random_walk needs mode dynamic");
     points = draw_walk(motion["random_walk"], origin.position, setting);
+    path.is_walk = true;
   }
   const int rotations =
       (motion.has("spin") ? 1 : 0) + (motion.has("swing") ? 1 : 0) +

@@ -76,27 +76,66 @@ rod::StableStep stable_step_of(const RodCase& from) {
   return step;
 }
 
-/// The last digit of a float stretches each edge, which in stiff wire drowns the real tension.
-void warn_of_rounding(RodCase& into) {
+/// [m] The last digit of a float there.
+double digit_at(const Vec3<double>& place) {
+  return norm(place) * std::numeric_limits<float>::epsilon();
+}
+
+/// The last digit of a float stretches each edge, which in stiff wire drowns the real tension. An
+/// inextensible edge takes it back within one step.
+void warn_of_noisy_tension(RodCase& into) {
   const rod::Model& model = into.model.rods;
   const rod::Demands demands = demands_of(into);
+  const double dt = into.schedule.dt;
   double force = demands.force;
+  for (const double mass : model.point_masses) force += demands.gravity * mass;
   double noise = 0;
   for (const rod::Rod& rod : model.rods) {
     for (int e = rod.first_edge; e < rod.first_edge + rod.edges(); ++e) {
       const rod::Edge& edge = model.edges[e];
-      force += demands.gravity * model.sections[e].mass * edge.length;
-      if (rod.inextensible) continue;
-      const double digit =
-          norm(model.start.positions[edge.to]) * std::numeric_limits<float>::epsilon();
-      noise = std::max(noise, model.sections[e].stretch * digit / edge.length);
+      const double mass = model.sections[e].mass * edge.length;
+      force += demands.gravity * mass;
+      const double stiffness =
+          rod.inextensible ? mass / (dt * dt) : model.sections[e].stretch / edge.length;
+      noise = std::max(noise, stiffness * digit_at(model.start.positions[edge.to]));
     }
   }
   if (force == 0 || noise < force / 10) return;
   into.outline.warnings.push_back(fmt::format(
       "in single precision rounding alone gives tensions of {:.2g} N, beside a weight and loads of "
-      "{:.2g} N; use double precision, or inextensible: true",
+      "{:.2g} N; use precision: double",
       noise, force));
+}
+
+/// A step that moves a point by less than half a digit leaves it where it was.
+void warn_of_lost_motion(RodCase& into) {
+  double lost = 0;
+  double speed = 1;
+  const auto note = [&](double digit, double own) {
+    const double least = digit / 2 / into.schedule.dt;
+    if (own == 0 || least / own <= lost / speed) return;
+    lost = least;
+    speed = own;
+  };
+  const coupled::Model& model = into.model;
+  for (const rod::Rod& rod : model.rods.rods) {
+    double digit = 0;
+    double fastest = 0;
+    for (int v = rod.first_vertex; v < rod.first_vertex + rod.vertices; ++v) {
+      digit = std::max(digit, digit_at(model.rods.start.positions[v]));
+      fastest = std::max(fastest, norm(model.rods.start.velocities[v]));
+    }
+    note(digit, fastest);
+  }
+  for (const Drive& drive : into.drives) note(digit_at(drive.path.start), drive.path.top_speed());
+  for (const geometry::Pose<double>& pose : model.rigid.start.bodies) {
+    note(digit_at(pose.position), norm(pose.velocity));
+  }
+  if (lost < speed / 20) return;
+  into.outline.warnings.push_back(fmt::format(
+      "in single precision steps of {:.2g} s lose motion slower than about {:.2g} m/s, beside a "
+      "speed of {:.2g} m/s; use precision: double",
+      into.schedule.dt, lost, speed));
 }
 
 void find_explicit_step(const Value& config, RodCase& into) {
@@ -126,7 +165,7 @@ void find_explicit_step(const Value& config, RodCase& into) {
 
 }  // namespace
 
-double longest_duration(const Value& config, const RodCase& from) {
+double guess_duration(const Value& config, const RodCase& from) {
   if (!has_dt(config)) return 0;
   const Value time = config["time"];
   const double dt =
@@ -138,7 +177,6 @@ double longest_duration(const Value& config, const RodCase& from) {
 void outline_steps(const Value& config, RodCase& into) {
   if (into.method == Method::symplectic) {
     find_explicit_step(config, into);
-    if (into.precision == Precision::float32) warn_of_rounding(into);
   } else if (const auto why = implicit_rod::why_explicit_only(into.model)) {
     (into.is_static() ? config["mode"] : config["solver"]["method"])
         .fail(fmt::format("{}; use mode dynamic and the explicit method", *why));
@@ -150,6 +188,9 @@ void outline_steps(const Value& config, RodCase& into) {
   into.schedule = read_schedule(config, into.outline.automatic_dt);
   // A case without steps needs no dt.
   if (into.schedule.dt == 0) into.schedule.dt = into.outline.automatic_dt.value_or(idle_step);
+  if (into.method != Method::symplectic || into.precision != Precision::float32) return;
+  warn_of_noisy_tension(into);
+  warn_of_lost_motion(into);
 }
 
 void outline_size(RodCase& into) {

@@ -4,8 +4,8 @@
 
 namespace lissom::kinds::rods {
 
-/// [s] The run ends no later, whatever step it gets. Needs the rods, and nothing that moves them.
-double longest_duration(const config::Value& config, const RodCase& from);
+/// [s] Before the drives are known, on which an automatic step depends.
+double guess_duration(const config::Value& config, const RodCase& from);
 
 /// Finds the step, the schedule and the stride, and refuses what the method cannot take.
 void outline_steps(const config::Value& config, RodCase& into);

@@ -81,11 +81,26 @@ double chain(std::span<const Section> slopes, std::span<const Section> by_sectio
   return sum;
 }
 
+/// Whether the slopes leave alone every zero at which the steps skip a term or take a root.
+bool avoids_zeros(std::span<const Section> slopes, std::span<const Section> sections,
+                  bool any_creep) {
+  for (std::size_t e = 0; e < slopes.size(); ++e) {
+    if (slopes[e].creep != 0 && !any_creep) return false;
+    for (const auto member : {&Section::friction, &Section::kinetic_friction, &Section::bend_1,
+                              &Section::bend_2, &Section::twist}) {
+      if (slopes[e].*member != 0 && sections[e].*member == 0) return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 std::vector<Parameter> rod_parameters(std::span<const scene::DrawnRod> drawn,
                                       const rod::Model& model) {
   std::vector<Parameter> parameters;
+  const bool any_creep =
+      std::ranges::any_of(model.sections, [](const Section& each) { return each.creep > 0; });
   for (std::size_t first = 0; first < drawn.size();) {
     const config::Value& item = drawn[first].key;
     const auto same =
@@ -99,13 +114,16 @@ std::vector<Parameter> rod_parameters(std::span<const scene::DrawnRod> drawn,
           key.node().is_list() ? key.items() : std::vector{key};
       for (std::size_t knot = 0; knot < numbers.size(); ++knot) {
         const config::Value& number = numbers[knot];
-        auto derivative = [first_edge, slopes = slopes_of(same, property, knot, sections)](
-                              const coupled::Materials& by) {
+        std::vector<Section> of_number = slopes_of(same, property, knot, sections);
+        const bool has_slope = avoids_zeros(of_number, sections, any_creep);
+        auto derivative = [first_edge,
+                           slopes = std::move(of_number)](const coupled::Materials& by) {
           return chain(slopes, std::span(by.sections).subspan(first_edge));
         };
         parameters.push_back(
             {.path = (number.node().is_list() ? number.items().back() : number).path(),
-             .derivative = std::move(derivative)});
+             .derivative = std::move(derivative),
+             .has_slope = has_slope});
       }
     }
     first += same.size();

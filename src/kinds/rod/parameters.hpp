@@ -18,6 +18,8 @@ struct Parameter {
   std::string path;
   /// Of a loss by it, from those by the materials.
   std::function<double(const coupled::Materials&)> derivative;
+  /// False at a zero where the steps give no slope, as of friction under its square root.
+  bool has_slope = true;
 };
 
 /// Each number under `material` and `section`. The model has the rods as they are drawn.

@@ -34,6 +34,8 @@ struct Path {
   std::shared_ptr<const std::vector<Waypoint>> waypoints;
   /// Whether `motion` or the waypoints have any spin.
   bool turns = false;
+  /// Whether the waypoints are a random walk, which must last to the end of the run.
+  bool is_walk = false;
 
   bool is_still() const { return !waypoints && motion.is_still(); }
   /// Whether it moves and turns at steady rates between waypoints.

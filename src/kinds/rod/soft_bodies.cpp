@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/memory.hpp"
 #include "base/text.hpp"
+#include "geometry/distance.hpp"
 #include "kinds/rod/places.hpp"
 #include "scene/shape.hpp"
 #include "scene/values.hpp"
@@ -69,6 +70,26 @@ void require_room(const Value& key, double particles, double cell) {
       particles, cell, format_bytes(bytes)));
 }
 
+/// Tried at the spacing of the particles along each edge.
+void refuse_rods_within(const Value& key, const geometry::Shape& shape, const RodCase& from) {
+  const rod::Model& rods = from.model.rods;
+  const double spacing = from.model.mpm.cell / 2;
+  const double reach = std::ranges::max(rods.edges, {}, &rod::Edge::radius).radius;
+  const geometry::SolidField solid =
+      geometry::distance_field(shape, 3, spacing, std::max(spacing, reach));
+  for (const rod::Edge& edge : rods.edges) {
+    const Vec3<double> first = rods.start.positions[edge.from];
+    const Vec3<double> along = rods.start.positions[edge.to] - first;
+    const int parts = static_cast<int>(std::min(norm(along) / spacing, 1000.0)) + 1;
+    for (int k = 0; k <= parts; ++k) {
+      const Vec3<double> x = first + static_cast<double>(k) / parts * along;
+      if (edge.radius - solid.at(x).value <= spacing / 2) continue;
+      key.fail(fmt::format("{} starts inside {}, at {}", from.names[rod_of(rods, edge.from)],
+                           key.path(), scene::point_text(x)));
+    }
+  }
+}
+
 }  // namespace
 
 config::Key soft_bodies_key() {
@@ -125,6 +146,7 @@ void read_soft_bodies(const Value& config, RodCase& into) {
     } catch (const InputError& error) {
       keys[b].fail(fmt::format("{}: {} (solver.cell)", keys[b].path(), error.what()));
     }
+    refuse_rods_within(keys[b], bodies[b].shape, into);
   }
 }
 
@@ -156,6 +178,7 @@ void add_soft_body_parameters(const Value& config, RodCase& into) {
       into.parameters.push_back({key[name].path(), [=](const coupled::Materials& by) {
                                    return std::invoke(derivative, by.mpm[s]);
                                  }});
+      into.parameters.back().has_slope = name != "friction" || key[name].real() > 0;
     };
     const double nu = poisson_ratio_of(key);
     const Material own = into.model.mpm.materials[s];

@@ -13,7 +13,7 @@ namespace lissom::kinds::rods {
 /// What a random walk must know of its case.
 struct WalkSetting {
   CaseContext context;
-  /// [s] The run ends no later.
+  /// [s] A walk lasts longer than this.
   double duration = 0;
   /// The signed distance to what is in the way [m]. Null where nothing is.
   std::function<double(const Vec3<double>&)> distance;
