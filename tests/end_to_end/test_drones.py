@@ -193,6 +193,38 @@ def test_clearance_and_width_are_measured_and_a_touch_is_a_crash():
     assert -0.02 < against["clearance"] <= 0
 
 
+def test_obstacles_are_stored():
+    obstacles = (
+        "obstacles=[{box: {center: [5, 0, 1], size: [1, 2, 3]}},"
+        " {sphere: {center: [0, 6, 0], radius: 2}}, {box: {center: [-5, 0, 0], size: [2, 1, 1]}},"
+        " {cylinder: {center: [0, 0, 7], axis: [0, 2, 0], radius: 0.5, height: 4}}]"
+    )
+    flight = ["controller.type=rigid", "time.steps=1", "output.fields=[]"]
+    run(obstacles, *flight, config=DRONES / "donut.yaml")
+    with trajectory("out") as file:
+        stored = {name: rows[()].tolist() for name, rows in file["constants/obstacles"].items()}
+    assert stored == {
+        "box_center": [[5, 0, 1], [-5, 0, 0]],
+        "box_size": [[1, 2, 3], [2, 1, 1]],
+        "sphere_center": [[0, 6, 0]],
+        "sphere_radius": [2],
+        "cylinder_center": [[0, 0, 7]],
+        "cylinder_axis": [[0, 1, 0]],
+        "cylinder_radius": [0.5],
+        "cylinder_height": [4],
+    }
+
+
+@pytest.mark.parametrize(
+    ("begins", "flown"), [(0.49, True), (0.495, False), (0.5, False), (9, False)]
+)
+def test_a_goal_that_begins_too_late_is_warned_of_and_not_scored(begins, flown):
+    goals = f"goals=[{{from: 0}}, {{from: {begins}, position: [5, 0]}}]"
+    log = lissom("run", BEAM, *STIFF, goals, "time.duration=0.5", "-o", "out").stderr
+    assert (f"goals.1 begins at {begins} s and the flight ends at 0.5 s" in log) != flown
+    assert float(results("out")[0]["position_error"]) == pytest.approx(5 * flown, abs=0.2)
+
+
 def test_a_batch_of_flights_goes_on_from_a_signal(learned):
     types = "sweep.grid={controller.type: [trim, relinearising, rigid, geometry_updating, random]}"
     flight = [*learned, *TARGET, types, "noise.angle=0.001"]
@@ -221,10 +253,13 @@ def test_a_batch_of_flights_goes_on_from_a_signal(learned):
         ("rotors.0.at=[-0.8, 0.1]", "another design, which differs in its rotors"),
         ("time.dt=0.02", "trained on frames 0.01 s apart"),
         ("controller.model=null", "missing key controller.model"),
-        ("goals.0.attitude=[1.4]", "1.4 rad at attitude.0, but the training data has only"),
+        ("goals.0.attitude=[1.4]", "1.4 rad at attitude.0, but the training data covers only"),
+        ("goals.0.shape=[1.5, free, free, free]", "1.5 rad at sensors.0, but the training data"),
         ("goals.0.shape=[free, 1.5, free, free]", "1.5 rad at sensors.1, but the training data"),
         ("goals.0.shape=[0.1]", "expected 4 angles"),
         ("goals=[{from: 0}, {from: 0}]", "a time after 0 s"),
+        ("passage={along: y, across: x, from: -3, to: -2}", "starts before the passage"),
+        ("passage={along: x, across: y, from: 0.9, to: 2}", "more than 1, so that all of the body"),
         ("obstacles=[{sphere: {radius: 0.3}}]", "touches the body at the start"),
     ],
 )

@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <memory>
+#include <vector>
 
+#include "geometry/shape.hpp"
 #include "job/kind.hpp"
 #include "scene/dimensions.hpp"
 #include "studies/multicopter/fleet.hpp"
@@ -19,6 +21,8 @@ struct DroneCase : Case {
   multicopter::Design design;
   multicopter::Substeps substeps;
   multicopter::Course course;
+  /// Those of the course, as they were given.
+  std::vector<geometry::Shape> obstacles;
   multicopter::Noise noise;
   /// Of the case. Each use sets the stream.
   RandomKey random;

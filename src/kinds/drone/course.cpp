@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "base/text.hpp"
@@ -67,7 +69,24 @@ multicopter::Goals read_goals(const Value& config, const multicopter::Design& de
   return goals;
 }
 
-multicopter::Passage read_passage(const Value& key, scene::Dimensions& dimensions) {
+/// A goal that no step is steered by would be scored for what the goal before it did.
+void drop_late_goals(const Value& time, DroneCase& drone) {
+  const double period = drone.substeps.period;
+  const double steps =
+      time.has("steps") ? time["steps"].real() : std::ceil(time["duration"].real() / period - 1e-9);
+  multicopter::Goals& goals = drone.course.goals;
+  const std::size_t flown = goal_at(goals, std::max(steps - 1, 0.0) * period) + 1;
+  for (std::size_t g = flown; g < goals.size(); ++g) {
+    drone.outline.warnings.push_back(
+        fmt::format("goals.{} begins at {:g} s and the flight ends at {:g} s, so it is neither "
+                    "flown nor scored",
+                    g, goals[g].from, steps * period));
+  }
+  goals.resize(flown);
+}
+
+multicopter::Passage read_passage(const Value& key, multicopter::Nodes nodes,
+                                  scene::Dimensions& dimensions) {
   const auto axis = [&](const Value& name) {
     if (name.is("z")) dimensions.require_3d(name, "expected x or y");
     return Index{name.text().front() - 'x'};
@@ -76,6 +95,11 @@ multicopter::Passage read_passage(const Value& key, scene::Dimensions& dimension
                                      key["to"].real()};
   if (passage.along == passage.across) key["across"].refuse("another axis than along");
   if (passage.to < passage.from) key["to"].refuse(fmt::format("at least {:g}", passage.from));
+  const double head = multicopter::span_of(nodes, passage.along).second;
+  if (passage.from <= head) {
+    key["from"].refuse(
+        fmt::format("more than {:g}, so that all of the body starts before the passage", head));
+  }
   return passage;
 }
 
@@ -90,10 +114,14 @@ void read_course(const Value& config, scene::Dimensions& dimensions, DroneCase& 
   const geometry::ElementMesh& mesh = *into.design.body.mesh;
   course.max_tilt = std::numbers::pi / 2;
   course.goals = read_goals(config, into.design, dimensions);
-  if (config.has("passage")) course.passage = read_passage(config["passage"], dimensions);
+  drop_late_goals(config["time"], into);
+  if (config.has("passage")) {
+    course.passage = read_passage(config["passage"], mesh.nodes, dimensions);
+  }
   for (const Value& key : scene::items_of(config, "obstacles")) {
     if (course.surface.empty()) course.surface = boundary_faces(mesh);
     const geometry::Shape shape = scene::read_shape(key, dimensions, into.outline.warnings);
+    into.obstacles.push_back(shape);
     course.obstacles.push_back(geometry::distance_field(shape, mesh.dimensions, 1, 0));
     if (multicopter::clearance(course.surface, mesh.nodes, course.obstacles) <= 0) {
       key.fail(key.path() + " touches the body at the start; move it away");

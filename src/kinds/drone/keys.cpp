@@ -166,7 +166,8 @@ Keys course_keys() {
       map("passage", "Where the drone must be narrow. It adds the metrics of width and drift.",
           {choice("along", axes, "The axis that it flies along, towards greater values."),
            choice("across", axes, "The axis of its width and its drift."),
-           real("from", "m", "Where the passage begins."), real("to", "m", "Where it ends.")})
+           real("from", "m", "Where the passage begins, ahead of all of the body."),
+           real("to", "m", "Where it ends.")})
           .optional()};
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <type_traits>
+#include <variant>
 
 namespace lissom::kinds {
 namespace {
@@ -27,6 +29,37 @@ std::vector<Real> flattened(Nodes points, int dimensions) {
 template <class T>
 ArrayView as_rows(const std::vector<T>& values, Index columns) {
   return {store::scalar_of<T>(), {std::ssize(values) / columns, columns}, values.data()};
+}
+
+/// One row for each obstacle of this form, in the order of the config.
+template <class Form, class Member>
+void report_obstacles(const DroneCase& drone, std::string_view name, std::string_view unit,
+                      Member Form::* member, Report& report) {
+  std::vector<Member> values;
+  for (const geometry::Shape& shape : drone.obstacles) {
+    if (const Form* const form = std::get_if<Form>(&shape)) values.push_back(form->*member);
+  }
+  if (values.empty()) return;
+  if constexpr (std::is_same_v<Member, Point>) {
+    const int dimensions = drone.design.dimensions();
+    report.constant(name, unit, as_rows(flattened<double>(values, dimensions), dimensions));
+  } else {
+    report.constant(name, unit, view_of(values));
+  }
+}
+
+void report_course_constants(const DroneCase& drone, Report& report) {
+  using geometry::Box;
+  using geometry::Cylinder;
+  using geometry::Sphere;
+  report_obstacles(drone, "obstacles/box_center", "m", &Box::center, report);
+  report_obstacles(drone, "obstacles/box_size", "m", &Box::size, report);
+  report_obstacles(drone, "obstacles/sphere_center", "m", &Sphere::center, report);
+  report_obstacles(drone, "obstacles/sphere_radius", "m", &Sphere::radius, report);
+  report_obstacles(drone, "obstacles/cylinder_center", "m", &Cylinder::center, report);
+  report_obstacles(drone, "obstacles/cylinder_axis", "1", &Cylinder::axis, report);
+  report_obstacles(drone, "obstacles/cylinder_radius", "m", &Cylinder::radius, report);
+  report_obstacles(drone, "obstacles/cylinder_height", "m", &Cylinder::height, report);
 }
 
 void report_course_metrics(const Flight& flight, Report& report) {
@@ -67,6 +100,7 @@ void report_drone_constants(const DroneCase& drone, Report& report) {
                     as_rows(flattened<double>(values, mesh.dimensions), mesh.dimensions));
   };
   report.constant(fingerprint_name, "1", view_of(fingerprint(design)));
+  report_course_constants(drone, report);
   // The mesh would be most of a dataset of series alone.
   if (!report.wants("nodes/position") && !report.wants("nodes/velocity")) return;
   std::vector<Point> rotors(design.rotors.size());

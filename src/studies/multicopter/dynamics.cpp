@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "learn/evaluator.hpp"
@@ -71,13 +72,21 @@ class Learned final : public Dynamics {
 
   std::optional<std::string> doubt_angle(Index angle, double value) const override {
     const bool is_shape = angle < layout_.shapes;
-    return doubt(angle, value, "rad",
+    // A few episodes that flail give an angle extremes that the model knows next to nothing of.
+    constexpr double deviations = 2;
+    const learn::Scaling& seen = parts_.back().inputs;
+    const Index i = input_of(angle);
+    const double spread = deviations * seen.deviation[i];
+    return doubt(value, std::max(seen.lowest[i], seen.mean[i] - spread),
+                 std::min(seen.highest[i], seen.mean[i] + spread), "rad",
                  is_shape ? fmt::format("sensors.{}", angle)
                           : fmt::format("attitude.{}", angle - layout_.shapes));
   }
 
   std::optional<std::string> doubt_thrust(Index rotor, double value) const override {
-    return doubt(2 * layout_.coordinates() + rotor, value, "N", fmt::format("rotors.{}", rotor));
+    const learn::Scaling& seen = parts_.back().inputs;
+    const Index i = input_of(2 * layout_.coordinates() + rotor);
+    return doubt(value, seen.lowest[i], seen.highest[i], "N", fmt::format("rotors.{}", rotor));
   }
 
  private:
@@ -92,17 +101,20 @@ class Learned final : public Dynamics {
     bool gives_next;
   };
 
-  std::optional<std::string> doubt(Index column, double value, std::string_view unit,
-                                   const std::string& name) const {
-    const Part& widest = parts_.back();
-    const auto input = std::ranges::find(widest.columns, column) - widest.columns.begin();
-    const double low = widest.inputs.lowest[input];
-    const double high = widest.inputs.highest[input];
+  /// Of the last network, which reads all that the others do.
+  Index input_of(Index column) const {
+    const std::vector<Index>& columns = parts_.back().columns;
+    return std::ranges::find(columns, column) - columns.begin();
+  }
+
+  static std::optional<std::string> doubt(double value, double low, double high,
+                                          std::string_view unit, const std::string& name) {
     // Draws never quite reach the ends of their range.
     const double slack = 0.02 * (high - low);
     if (value >= low - slack && value <= high + slack) return std::nullopt;
-    return fmt::format("{0:.3g} {1} at {2}, but the training data has only {3:.3g} to {4:.3g} {1}",
-                       value, unit, name, low, high);
+    return fmt::format(
+        "{0:.3g} {1} at {2}, but the training data covers only {3:.3g} to {4:.3g} {1}", value, unit,
+        name, low, high);
   }
 
   Layout layout_;
