@@ -19,39 +19,74 @@ stages:
         training: {updates: 600, rate: 0.02}
         networks: {d: {depth: 0, form: mlp}, g: {depth: 0, form: mlp}, h: {depth: 0, form: mlp}}
       paper: {training.updates: 40000}
-  # The learned controllers keep their default weights. Each baseline gets the best of seven.
+  # To a target. The learned controllers keep their default weights, with a reach of 2 m.
   - name: flower
     config: ../drones/flower.yaml
-    set:
-      # Three times the usual, so that no baseline crashes because the step has become unstable.
-      substeps: 410
-      <<: &target
-        controller.model: ${flower_model}/dataset.h5
+    set: &flower
+      <<: &flight
         controller.reach: 2
         goals: [{position: [3, 3, 3]}]
         time.duration: 20
         output.every: 10
-        sweep.cases:
-          - {controller.type: trim}
-          - {controller.type: relinearising}
-          - {controller.type: rigid, controller.weights.thrust: 0.01, controller.ki: 0.3}
-          - {controller.type: rigid, controller.weights.thrust: 0.1, controller.ki: 0.3}
-          - {controller.type: rigid, controller.weights.thrust: 1, controller.ki: 0.3}
-          - {controller.type: rigid, controller.weights.thrust: 10, controller.ki: 0.3}
-          - {controller.type: rigid, controller.weights.thrust: 30, controller.ki: 0}
-          - {controller.type: rigid, controller.weights.thrust: 300, controller.ki: 0}
-          - {controller.type: rigid, controller.weights.thrust: 3000, controller.ki: 0}
-          - {controller.type: geometry_updating, controller.weights.thrust: 0.01, controller.ki: 0.3}
-          - {controller.type: geometry_updating, controller.weights.thrust: 0.1, controller.ki: 0.3}
-          - {controller.type: geometry_updating, controller.weights.thrust: 1, controller.ki: 0.3}
-          - {controller.type: geometry_updating, controller.weights.thrust: 10, controller.ki: 0.3}
-          - {controller.type: geometry_updating, controller.weights.thrust: 30, controller.ki: 0}
-          - {controller.type: geometry_updating, controller.weights.thrust: 300, controller.ki: 0}
-          - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.ki: 0}
+      # Three times the usual, so that no baseline crashes because the step has become unstable.
+      substeps: 410
+      controller.model: ${flower_model}/dataset.h5
+      sweep.cases: [{controller.type: trim}, {controller.type: relinearising}]
     budgets: &short
       smoke: {time.duration: 0.2}
+  # Each baseline gets the best of these. Nothing in them is random.
+  - name: flower_baselines
+    config: ../drones/flower.yaml
+    seeds: first
+    set:
+      <<: *flight
+      substeps: 410
+      sweep.grid: {controller.type: [rigid, geometry_updating]}
+      sweep.cases:
+        - {controller.weights.thrust: 0.01, controller.reach: 2, controller.ki: 0.3}
+        - {controller.weights.thrust: 0.1, controller.reach: 2, controller.ki: 0.3}
+        - {controller.weights.thrust: 1, controller.reach: 2, controller.ki: 0.3}
+        - {controller.weights.thrust: 10, controller.reach: 2, controller.ki: 0.3}
+        - {controller.weights.thrust: 30, controller.reach: 2, controller.ki: 0}
+        - {controller.weights.thrust: 300, controller.reach: 2, controller.ki: 0}
+        - {controller.weights.thrust: 1000, controller.reach: 6, controller.ki: 0}
+        - {controller.weights.thrust: 2000, controller.reach: 2, controller.ki: 0}
+        - {controller.weights.thrust: 2000, controller.reach: 6, controller.ki: 0}
+        - {controller.weights.thrust: 3000, controller.reach: 2, controller.ki: 0}
+        - {controller.weights.thrust: 3000, controller.reach: 6, controller.ki: 0}
+        - {controller.weights.thrust: 3000, controller.reach: 20, controller.ki: 0.13}
+        - {controller.weights.thrust: 3000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.weights.thrust: 10000, controller.reach: 6, controller.ki: 0}
+        - {controller.weights.thrust: 10000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.weights.thrust: 30000, controller.reach: 20, controller.ki: 0.1}
+    budgets: *short
+  # Weak gains can lose the drone after 20 s.
+  - name: flower_minute
+    config: ../drones/flower.yaml
+    seeds: first
+    set:
+      <<: *flower
+      time.duration: 60
+      sweep.cases:
+        - {controller.type: trim}
+        - {controller.type: relinearising}
+        - {controller.type: rigid, controller.weights.thrust: 2000, controller.reach: 2, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 3000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 3000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.type: rigid, controller.weights.thrust: 10000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.type: rigid, controller.weights.thrust: 30000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 30000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.type: rigid, controller.weights.thrust: 100000, controller.reach: 20, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 2000, controller.reach: 2, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.type: geometry_updating, controller.weights.thrust: 10000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.type: geometry_updating, controller.weights.thrust: 30000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 30000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.type: geometry_updating, controller.weights.thrust: 100000, controller.reach: 20, controller.ki: 0}
+    budgets: *short
 
-  # Its tasks.
+  # Its tasks, with the weights of ../tasks/flower.yaml.
   - name: waypoints
     config: ../tasks/flower_waypoints.yaml
     set: &model {controller.model: "${flower_model}/dataset.h5"}
@@ -78,7 +113,7 @@ stages:
     set: *model
     budgets: *task
 
-  # The other designs, with one seed and less data.
+  # The other designs, with one seed and less data. Their baselines get only seven settings.
   - name: donut_data
     config: ../drones/donut.yaml
     seeds: first
@@ -94,7 +129,26 @@ stages:
   - name: donut
     config: ../drones/donut.yaml
     seeds: first
-    set: {<<: *target, controller.model: "${donut_model}/trajectory.vtkhdf"}
+    set: &target
+      <<: *flight
+      controller.model: ${donut_model}/trajectory.vtkhdf
+      sweep.cases:
+        - {controller.type: trim}
+        - {controller.type: relinearising}
+        - {controller.type: rigid, controller.weights.thrust: 0.01, controller.ki: 0.3}
+        - {controller.type: rigid, controller.weights.thrust: 0.1, controller.ki: 0.3}
+        - {controller.type: rigid, controller.weights.thrust: 1, controller.ki: 0.3}
+        - {controller.type: rigid, controller.weights.thrust: 10, controller.ki: 0.3}
+        - {controller.type: rigid, controller.weights.thrust: 30, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 300, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 3000, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 0.01, controller.ki: 0.3}
+        - {controller.type: geometry_updating, controller.weights.thrust: 0.1, controller.ki: 0.3}
+        - {controller.type: geometry_updating, controller.weights.thrust: 1, controller.ki: 0.3}
+        - {controller.type: geometry_updating, controller.weights.thrust: 10, controller.ki: 0.3}
+        - {controller.type: geometry_updating, controller.weights.thrust: 30, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 300, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.ki: 0}
     budgets: *short
 
   - name: starfish_data
@@ -313,15 +367,22 @@ table:
     column: controller.type
     metric: survival_time
     best: {least: final_error, greatest: survival_time}
-    published: {relinearising: 20, rigid: 3.54, geometry_updating: 5.28}
-  - <<: *survival
+    published: {relinearising: 20}
+  - {<<: *survival, stage: flower_baselines, published: {rigid: 3.54, geometry_updating: 5.28}}
+  - &error
+    <<: *survival
     metric: final_error
-    published: {relinearising: 0.126, rigid: 49.517, geometry_updating: 22.084}
+    published: {relinearising: 0.126}
     note: A crash has no final error here.
-  - <<: *survival
+  - {<<: *error, stage: flower_baselines, published: {rigid: 49.517, geometry_updating: 22.084}}
+  - &usage
+    <<: *survival
     metric: thrust_usage
-    published: {relinearising: 26740, rigid: 90596, geometry_updating: 61947}
+    published: {relinearising: 26740}
     note: Until the end or the crash. Hover alone takes 19620.
+  - {<<: *usage, stage: flower_baselines, published: {rigid: 90596, geometry_updating: 61947}}
+  - &minute {<<: *survival, stage: flower_minute, row: "Flower, 60 s", published: null, note: One seed.}
+  - {<<: *minute, metric: final_error}
 
   - {stage: waypoints, row: "Flower, waypoints", column: trim, metric: position_error}
   - {stage: velocity, row: "Flower, velocity", column: trim, metric: velocity_error}
