@@ -20,6 +20,7 @@ auto column(const Range& items, const ValueOf& value_of = {}) {
   using Stored = std::conditional_t<std::is_same_v<Value, bool>, std::uint8_t,
                                     std::conditional_t<std::is_integral_v<Value>, Index, Value>>;
   std::vector<Stored> values;
+  values.reserve(std::ranges::size(items));
   for (const auto& item : items) values.push_back(std::invoke(value_of, item));
   return values;
 }

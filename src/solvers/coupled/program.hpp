@@ -18,7 +18,7 @@ template <bool Backwards, class T, class Team>
 
   // On a card, whatever lives across the step takes registers that its operations need.
   const auto for_controls = [&](Index number, const auto& task) {
-    const int size = at.controls.count * at.controls.stride;
+    const int size = at.controls.count * Array<rod::ControlOf>::stride;
     T* const controls = memory.numbers + at.controls.first;
     const Index offset = number / work.stride * size;
     team.each(size, [&](int i) { task(controls[i], offset + i); });

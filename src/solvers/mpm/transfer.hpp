@@ -148,7 +148,8 @@ class Transfer {
     const auto slopes = [&](const Affine<T>& field, const auto& node) {
       Four<T> center = at_node(field, offset);
       const auto step = [](const Four<T>& middle, const Four<T>& change, int to) {
-        return to == 0 ? middle - change : (to == 1 ? middle : middle + change);
+        if (to == 1) return middle;
+        return to == 0 ? middle - change : middle + change;
       };
       return sum_by_slopes(offset, [&](int i, int j, int k) {
         return node(9 * i + 3 * j + k) *
