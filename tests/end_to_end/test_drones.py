@@ -266,3 +266,9 @@ def test_a_batch_of_flights_goes_on_from_a_signal(learned):
 def test_bad_input_is_refused_with_the_reason(learned, override, reason):
     assert reason in lissom("run", BEAM, *learned, *TARGET, override, "-o", "out", expect=2).stderr
     assert not Path("out").exists()
+
+
+def test_an_automatic_step_that_the_frames_shorten_is_the_control_step():
+    flight = [*STIFF, "goals=[{position: [2, 2]}]", "time.duration=0.3", "output.interval=0.015"]
+    automatic = run(*flight, "time.dt=auto", out="automatic")
+    assert automatic == run(*flight, "time.dt=0.0075", out="given")

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "job/schedule.hpp"
+
 namespace lissom::kinds {
 namespace {
 
@@ -15,8 +17,9 @@ constexpr double most_substeps = 1e6;
 
 void read_substeps(const Value& config, DroneCase& into) {
   const Value time = config["time"];
-  const bool given = time.has("dt") && !time["dt"].is("auto");
-  const double period = given ? time["dt"].real() : usual_period;
+  // An automatic step may be shortened to divide the interval of the frames.
+  const double scheduled = read_schedule(config, usual_period).dt;
+  const double period = scheduled > 0 ? scheduled : usual_period;
   if (period > 1) time["dt"].refuse("at most 1, since it is the control step");
   const fem::StableStep stable = fem::stable_step(into.design.body);
   const double needed = std::max(1.0, std::ceil(period / stable.dt));
