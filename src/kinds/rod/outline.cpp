@@ -188,6 +188,14 @@ void outline_steps(const Value& config, RodCase& into) {
   into.schedule = read_schedule(config, into.outline.automatic_dt);
   // A case without steps needs no dt.
   if (into.schedule.dt == 0) into.schedule.dt = into.outline.automatic_dt.value_or(idle_step);
+  // Holds that never move give the same bits at any stride.
+  const auto is_still = [](const Drive& drive) {
+    return drive.role == Drive::Role::hold && drive.path.is_still();
+  };
+  if (into.method == Method::symplectic && into.schedule.every % long_stride == 0 &&
+      std::ranges::all_of(into.drives, is_still)) {
+    into.stride = long_stride;
+  }
   if (into.method != Method::symplectic || into.precision != Precision::float32) return;
   warn_of_noisy_tension(into);
   warn_of_lost_motion(into);
