@@ -42,7 +42,7 @@ def test_includes_go_down_and_never_up(tmp_path, higher, lower):
 @pytest.mark.parametrize(
     ("folder", "target", "cause"),
     [
-        ("src/solvers/rod", "src/solvers/mpm", "beside"),
+        ("src/solvers/rigid", "src/solvers/rod_contact", "beside"),
         ("cuda/solvers/pbf", "src/solvers/vortex", "beside"),
         ("src/kinds/rod", "src/kinds/vortex", "beside"),
         ("src/runner", "src/kinds/vortex", "may not name one"),
