@@ -113,6 +113,7 @@ class Batch final : public Simulation {
     packs_.set_adjoints(false);
     states_.clear();
     std::vector<Materials> lanes;
+    lanes.reserve(models_.size());
     for (Index lane = 0; lane < std::ssize(models_); ++lane) {
       lanes.push_back(packs_.packing().materials_of(packs_.get(rows, lane)));
     }

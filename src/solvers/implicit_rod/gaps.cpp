@@ -245,7 +245,7 @@ std::vector<Pair> Gaps::near(const rod::State& state, const Unknowns& step, doub
     }
   }
   std::ranges::sort(pairs);
-  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+  pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
   return pairs;
 }
 

@@ -27,7 +27,7 @@ std::vector<std::vector<int>> neighbours_of(const rod::Model& model, const Links
   for (const auto& [a, b] : links) join(a, b);
   for (std::vector<int>& each : near) {
     std::ranges::sort(each);
-    each.erase(std::unique(each.begin(), each.end()), each.end());
+    each.erase(std::ranges::unique(each).begin(), each.end());
   }
   return near;
 }
@@ -204,9 +204,9 @@ std::vector<int> LinearSystem::factorize(std::span<const int> held) {
   p.given.assign(p.place.size(), 0);
   for (const int v : held) std::fill_n(p.given.begin() + p.place[4 * v], 3, 1);
   p.removed.clear();
-  const auto reduce = [&](int row, int column, double value) {
-    if (!p.given[row] && !p.given[column]) return value;
-    if (!p.given[row]) p.removed.emplace_back(row, column, value);
+  const auto reduce = [&](int i, int j, double value) {
+    if (!p.given[i] && !p.given[j]) return value;
+    if (!p.given[i]) p.removed.emplace_back(i, j, value);
     return 0.0;
   };
   p.reduced.coeffs() = p.matrix.coeffs();

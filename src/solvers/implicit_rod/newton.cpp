@@ -141,6 +141,7 @@ class Newton {
       stretch.direct = std::min(0.5 / (stretch.compliance + stretch.restraint),
                                 (force + model_.sections[e].bend_1 / (length * length)) / length);
     }
+    contact_forces.reserve(scales_.size());
     for (std::size_t r = 0; r < scales_.size(); ++r) {
       contact_forces.push_back(scales_[r].force + inertia(r, 1e-3));
     }

@@ -115,6 +115,7 @@ Layout lay_out(std::span<const Model* const> models, int width, Plan& plan) {
   layout.plasticity = plan.array<Plasticity>(is_plastic(model) ? layout.hinges.count : 0);
 
   std::vector<Ends> ends;
+  ends.reserve(model.edges.size());
   for (const Edge& edge : model.edges) ends.push_back({edge.from, edge.to});
   const std::vector<Sides> vertex_sides = vertex_sides_of(model);
   std::vector<Sides> hinge_sides;
