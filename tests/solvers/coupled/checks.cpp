@@ -118,6 +118,7 @@ void expect_exact_gradients(const Episode& episode) {
   const Model* const only = &episode.model;
   Packing packing({&only, 1}, 1);
   std::vector<Row> weights;
+  weights.reserve(episode.controls.size());
   for (std::size_t k = 0; k < episode.controls.size(); ++k) {
     weights.push_back(weights_after(k, outcome.last.size()));
   }

@@ -162,8 +162,8 @@ std::pair<double, State> spring_back(double angle) {
     return radius * Vector{std::cos(21 * angle * s), std::sin(21 * angle * s), 0};
   };
   rod::add_rod(model.rods, shape_along(arc, 21, 0.002, section));
-  std::vector<Control> controls;
-  for (int v = 0; v < 22; ++v) controls.push_back(hold(model, v));
+  std::vector<Control> controls(22);
+  for (int v = 0; v < 22; ++v) controls[v] = hold(model, v);
   const double dt = automatic_dt(model);
   Lone run(model, dt);
   const State held = run.advance(controls, static_cast<int>(6 / dt));

@@ -115,8 +115,10 @@ TEST(Statics, ManyRodsSettleAsEachDoesAlone) {
     rod::add_rod(model.rods, straight({0, 1.0 * k, 0}, {1, 1.0 * k, 0}, 8, 0.005, unit_section));
   }
   std::vector<Control> controls;
-  for (const rod::Rod& rod : model.rods.rods)
+  controls.reserve(model.rods.rods.size());
+  for (const rod::Rod& rod : model.rods.rods) {
     controls.push_back(hold(model, rod.first_vertex, true));
+  }
   Model one = model_of(straight({}, {1, 0, 0}, 8, 0.005, unit_section), model.gravity, false);
   const Control root = hold(one, 0, true);
   Case all(model);
