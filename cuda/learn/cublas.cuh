@@ -11,7 +11,11 @@
 
 #include "base/error.hpp"
 
-#if __has_include(<cublas_v2.h>)
+#ifndef __CUDACC__
+// The host compiler checks this file, and calls none of it.
+#define CUDART_VERSION 0
+#define LISSOM_CUDA_LIBRARIES ""
+#elif __has_include(<cublas_v2.h>)
 #include <cublas_v2.h>
 #endif
 

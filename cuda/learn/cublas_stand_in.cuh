@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 
-namespace lissom::cublas {
+namespace lissom::cublas_stand_in {
 
 template <class Real>
 void gemm(bool transpose_a, bool transpose_b, int m, int n, int k, Span<const Real, Device> a,
@@ -29,4 +29,4 @@ void gemm(bool transpose_a, bool transpose_b, int m, int n, int k, Span<const Re
   check(shim::launch({}, multiply), "multiplying matrices");
 }
 
-}  // namespace lissom::cublas
+}  // namespace lissom::cublas_stand_in

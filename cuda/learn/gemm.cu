@@ -3,12 +3,14 @@
 #include <climits>
 
 #include "base/error.hpp"
+#include "learn/cublas.cuh"
 #include "learn/gemm.hpp"
 
 #ifdef __CUDACC__
-#include "learn/cublas.cuh"
+namespace blas = lissom::cublas;
 #else
 #include "learn/cublas_stand_in.cuh"
+namespace blas = lissom::cublas_stand_in;
 #endif
 
 namespace lissom::learn {
@@ -25,8 +27,8 @@ void gemm(Device /*device*/, const Product& product, Span<const Real, Device> a,
   const bool left = product.transposed == Transposed::left;
   const bool right = product.transposed == Transposed::right;
   // Read by columns, each matrix is its transpose, and C^T = B^T A^T.
-  cublas::gemm<Real>(right, left, columns, rows, inner, b, right ? inner : columns, a,
-                     left ? rows : inner, product.adds ? 1 : 0, c, columns);
+  blas::gemm<Real>(right, left, columns, rows, inner, b, right ? inner : columns, a,
+                   left ? rows : inner, product.adds ? 1 : 0, c, columns);
 }
 
 template void gemm(Device, const Product&, Span<const float, Device>, Span<const float, Device>,
