@@ -55,6 +55,8 @@ struct Outline {
   /// Up to `max_batch` cases with the same `batch_key` and precision can advance as one job.
   int max_batch = 1;
   std::string batch_key;
+  /// It draws numbers of its own, so samples differ though the sweep draws nothing.
+  bool is_random = false;
   std::vector<std::string> warnings;
   MemoryNeed memory;
 };

@@ -127,6 +127,7 @@ void read_controller(const Value& config, DroneCase& into) {
   if (type.is("random")) {
     RandomKey random = into.random;
     random.stream = hash("drone.excitation");
+    into.outline.is_random = true;
     into.make_pilot = [&, tuning, random, thrust = read_excitation(config["excitation"], design)] {
       return random_pilot(design, thrust, tuning.period, random);
     };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "kinds/pbf/checks.hpp"
 #include "kinds/pbf/outline.hpp"
 #include "kinds/pbf/sources.hpp"
@@ -124,6 +126,8 @@ std::unique_ptr<Case> read_pbf_case(const Value& config, const CaseContext& cont
   check_fluid(sources, scene);
   check_obstacles(config, scene);
   for (NamedSource& named : sources) result->sources.push_back(std::move(named.source));
+  result->outline.is_random = std::ranges::any_of(
+      result->sources, [](const pbf::Source& source) { return source.jitter > 0; });
 
   const Scales scales = find_scales(*result);
   result->speed = scales.speed;

@@ -213,6 +213,8 @@ std::unique_ptr<Case> read_rod_case(const Value& config, const CaseContext& cont
     result = read_scene(config, drawn, context, duration);
   }
   RodCase& into = *result;
+  into.outline.is_random =
+      std::ranges::any_of(into.drives, [](const Drive& drive) { return drive.path.is_walk; });
   if (config.has("gradient")) {
     into.loss = read_loss(config["gradient"], into.model, into.schedule);
     into.model.rods.general_hinges = std::ranges::any_of(drawn, [](const scene::DrawnRod& one) {

@@ -32,10 +32,11 @@ Index golden_stride(Index count) {
   return stride;
 }
 
-void warn_of_poor_splits(const Experiment& experiment, std::vector<std::string>& warnings) {
+void warn_of_poor_splits(const Experiment& experiment, bool has_random_scene,
+                         std::vector<std::string>& warnings) {
   const Sweep& sweep = experiment.sweep();
   if (!experiment.is_dataset() || sweep.samples() == 1) return;
-  if (!sweep.is_random()) {
+  if (!sweep.is_random() && !has_random_scene) {
     warnings.emplace_back(
         "sweep.random draws nothing, so unless the scene itself is random, every sample and every "
         "split holds the same cases");
@@ -79,6 +80,7 @@ Survey survey(const Experiment& experiment) {
   std::set<std::string> precisions;
   Index valid = 0;
   double scene_bytes = 0;
+  bool has_random_scene = false;
   for (Index k = 0; k < std::min(pool, most_listed_cases) && scene_bytes < most_scene_bytes; ++k) {
     const PreparedCase prepared = experiment.prepare(experiment.first_case() + k * stride % pool);
     if (!prepared.scene) {
@@ -88,6 +90,7 @@ Survey survey(const Experiment& experiment) {
     }
     ++valid;
     const Outline& outline = prepared.scene->outline;
+    has_random_scene = has_random_scene || outline.is_random;
     result.needs.push_back(need_of(prepared));
     // A kind that states its need reads a scene without building it, so more can be looked at.
     scene_bytes +=
@@ -108,7 +111,7 @@ Survey survey(const Experiment& experiment) {
     }
   }
   result.bytes *= static_cast<double>(experiment.case_count()) / static_cast<double>(valid);
-  warn_of_poor_splits(experiment, result.warnings);
+  warn_of_poor_splits(experiment, has_random_scene, result.warnings);
   result.precision = join({precisions.begin(), precisions.end()}, " and ");
   return result;
 }
