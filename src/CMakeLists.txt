@@ -42,7 +42,7 @@ lissom_module(solvers/coupled SUBFOLDERS host PUBLIC lissom_solvers_mpm lissom_s
 lissom_module(solvers/implicit_rod PUBLIC lissom_solvers_rod lissom_solvers_rod_contact
               lissom_solvers_rigid PRIVATE Eigen3::Eigen)
 lissom_module(learn PUBLIC lissom_exec lissom_comm PRIVATE Eigen3::Eigen)
-lissom_module(optimize PUBLIC Eigen3::Eigen)
+lissom_module(optimize PUBLIC lissom_learn Eigen3::Eigen)
 lissom_module(studies/multicopter PUBLIC lissom_solvers_fem lissom_learn PRIVATE lissom_optimize)
 lissom_module(formats PUBLIC lissom_base lissom_geometry PRIVATE ZLIB::ZLIB pugixml::pugixml)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
