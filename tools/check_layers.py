@@ -48,6 +48,7 @@ HEIGHT = {module: height for height, layer in enumerate(LAYERS) for module in la
 LIBRARIES = {
     "yaml-cpp": (r"yaml-cpp/.*", ["config"]),
     "pugixml": (r"pugi\w*\.hpp", ["formats"]),
+    "libpng": (r"png(conf)?\.h", ["formats"]),
     "HDF5": (r"(hdf5/.*|hdf5(_hl)?\.h|H5\w*\.h)", ["store"]),
     "MPI": (r"mpi(-ext)?\.h", ["comm", "store"]),
     "xsimd": (r"xsimd/.*", ["math"]),
