@@ -12,8 +12,14 @@ test_packages=(
   "${build_packages[@]}" libboost-context-dev libgtest-dev libgmock-dev libbenchmark-dev gmsh tetgen
 )
 format_packages=(git clang-format-19 "${python_packages[@]}")
+# clang-tidy 22 skips libraries' headers, which makes it two to three times as fast. Ubuntu 24.04
+# does not have it.
+tidy_version=19
+if grep -qsx ID=debian /etc/os-release; then tidy_version=22; fi
 # apt allows one version of libomp-dev at a time, so this replaces any other.
-lint_packages=("${test_packages[@]}" clang-format-19 clang-tidy-19 libomp-19-dev)
+lint_packages=(
+  "${test_packages[@]}" clang-format-19 "clang-tidy-$tidy_version" "libomp-$tidy_version-dev"
+)
 slurm_packages=(slurm-wlm munge)
 
 # Prints those of the given packages that are not installed, one a line.

@@ -19,10 +19,12 @@ from pathlib import Path
 
 from sources import CPP_HEADERS
 
-TIDY = "clang-tidy-19"
-SCAN = "clang-scan-deps-19"
+# The versions that packages.sh installs.
+VERSION = 22 if shutil.which("clang-tidy-22") else 19
+TIDY = f"clang-tidy-{VERSION}"
+SCAN = f"clang-scan-deps-{VERSION}"
 # The scanner finds Clang's own headers through the compiler's path.
-COMPILER = "clang++-19"
+COMPILER = f"clang++-{VERSION}"
 # Warnings are g++'s business, and Clang does not know all of its flags.
 EXTRA_FLAGS = ["-w", "-Qunused-arguments"]
 JOBS = len(os.sched_getaffinity(0))

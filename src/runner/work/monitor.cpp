@@ -18,7 +18,6 @@ constexpr double tick_seconds = 0.2;
 constexpr double note_seconds = 2;
 constexpr auto note_lifetime = std::chrono::seconds(20);
 /// Lines thin out from the first gap to the last, so that a long run's log stays short.
-constexpr double first_line_gap = 5;
 constexpr double last_line_gap = 600;
 
 std::string bar(double share, const std::string& text) {
@@ -55,8 +54,7 @@ Monitor::Monitor(const Folder& folder, Dealer& dealer, const Meters& meters, Ind
       dealer_(dealer),
       meters_(meters),
       cases_(cases),
-      steps_(steps),
-      next_line_(first_line_gap) {
+      steps_(steps) {
   ticker_.emplace(tick_seconds, [this] { tick(); });
 }
 

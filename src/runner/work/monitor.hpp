@@ -35,6 +35,9 @@ class Monitor {
   Monitor& operator=(const Monitor&) = delete;
 
  private:
+  /// [s] Until the first line of progress in a log.
+  static constexpr double first_line_gap = 5;
+
   void tick();
   void write_note(double seconds_left) const;
 
@@ -44,7 +47,7 @@ class Monitor {
   Index cases_;
   Index steps_;
   Stopwatch watch_;
-  double next_line_;
+  double next_line_ = first_line_gap;
   double next_note_ = 0;
   std::optional<Ticker> ticker_;
 };
