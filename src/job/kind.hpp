@@ -39,15 +39,25 @@ struct MemoryNeed {
   std::string cause;
 };
 
+/// The motion of a case whose kind has a key `optimizer`, and which has no `time`. It follows the
+/// iterations, which then have no frames, and each of its steps is a frame.
+struct EpisodeOutline {
+  /// [s]
+  double dt = 0;
+  /// At most: the job may end sooner.
+  Index steps = 0;
+};
+
 /// What the runner must know of a case before it runs.
 struct Outline {
   std::vector<store::ElementSet> sets;
   std::vector<FieldOutline> fields;
   /// The step that `dt: auto` may take, where the kind can compute one.
   std::optional<double> automatic_dt;
-  /// The steps of a case that trains or optimises. Its kind has a key `training`, and it has no
-  /// `time`; its frames are before the first step and after the last.
+  /// The steps of a case that trains or optimises. Without an episode, its kind has a key
+  /// `training`, it has no `time`, and its frames are before the first step and after the last.
   std::optional<Index> iterations;
+  std::optional<EpisodeOutline> episode;
   /// Of its history and products, to estimate the size of the output.
   double product_bytes = 0;
   /// How many ranks can share the case.

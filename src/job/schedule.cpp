@@ -31,6 +31,16 @@ Schedule iteration_schedule(const config::Value& root, Index iterations) {
   return {.dt = 1, .steps = iterations, .every = std::max<Index>(iterations, 1)};
 }
 
+Schedule episode_schedule(const config::Value& root, Index iterations, double dt, Index steps) {
+  const config::Value output = root["output"];
+  if (root.has("time")) root["time"].fail("the task sets the length of an episode; leave time out");
+  if (!output.has("every") || output["every"].integer() != 1) {
+    output[output.has("every") ? "every" : "interval"].fail(
+        "each step of an episode is a frame; choose output.fields to store less");
+  }
+  return {.dt = dt, .steps = steps, .every = 1, .lead = iterations};
+}
+
 Schedule read_schedule(const config::Value& root, std::optional<double> automatic_dt) {
   if (is_static(root)) return {.dt = 1, .steps = 1};
   if (!root.has("time")) root.fail("missing key; expected time.steps or time.duration");

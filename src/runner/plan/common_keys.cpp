@@ -129,9 +129,9 @@ config::Keys common_keys() {
 config::Key root_key(const Kind& kind) {
   config::Keys keys = common_keys();
   const config::Keys own = kind.keys();
-  if (std::ranges::count(own, "mode", &Key::name) +
-          std::ranges::count(own, "training", &Key::name) >
-      0) {
+  if (std::ranges::any_of(own, [](const Key& key) {
+        return key.name == "mode" || key.name == "training" || key.name == "optimizer";
+      })) {
     std::ranges::find(keys, "time", &Key::name)->is_optional = true;
   }
   const auto after_time = std::ranges::find(keys, "output", &Key::name);

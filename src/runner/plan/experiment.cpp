@@ -137,8 +137,13 @@ void Experiment::read_case(const Node& whole, const CaseContext& context,
   const Value root(whole);
   std::unique_ptr<Case> scene = kind_.read(root, context);
   const Outline& outline = scene->outline;
-  into.schedule = outline.iterations ? iteration_schedule(root, *outline.iterations)
-                                     : read_schedule(root, outline.automatic_dt);
+  if (const auto& episode = outline.episode) {
+    into.schedule =
+        episode_schedule(root, outline.iterations.value_or(0), episode->dt, episode->steps);
+  } else {
+    into.schedule = outline.iterations ? iteration_schedule(root, *outline.iterations)
+                                       : read_schedule(root, outline.automatic_dt);
+  }
   into.fields = select_fields(root["output"], scene->outline.fields);
   into.compress = root["output"]["compression"].is("gzip");
   into.scene = std::move(scene);

@@ -100,7 +100,7 @@ Survey survey(const Experiment& experiment) {
     result.bytes += case_overhead_bytes + outline.product_bytes +
                     (frame_bytes(prepared.fields, prepared.precision) + time_and_series_bytes) *
                         static_cast<double>(prepared.schedule.frames());
-    result.steps = std::max(result.steps, prepared.schedule.steps);
+    result.steps = std::max(result.steps, prepared.schedule.paced_steps());
     result.max_batch = std::max(result.max_batch, outline.max_batch);
     precisions.insert(prepared.precision == Precision::float32 ? "single" : "double");
     for (const std::string& warning : outline.warnings) {

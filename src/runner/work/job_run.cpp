@@ -100,13 +100,13 @@ class JobRun {
 
   /// Takes a frame if one is due, and ends the case if it has failed, ended or taken its steps.
   void observe(int lane) {
-    const Index step = lanes_[lane].step;
     const Schedule& schedule = cases_[lane].schedule;
+    const Index step = lanes_[lane].step - schedule.lead;
     Recorder& recorder = recorders_[lane];
-    lanes_moved_ = lanes_moved_ || step > 0;
+    lanes_moved_ = lanes_moved_ || lanes_[lane].step > 0;
     std::optional<std::string> failure = job_->failure(lane);
     const bool ended = job_->has_ended(lane);
-    if (!failure && !ended && schedule.is_frame(step)) {
+    if (!failure && !ended && step >= 0 && schedule.is_frame(step)) {
       recorder.begin_frame(step);
       job_->report_frame(lane, recorder);
       if (agree(recorder.fault() ? 1 : 0) != 0) failure = recorder.fault().value_or("");
@@ -117,7 +117,8 @@ class JobRun {
       lanes_[lane].active = false;
       job_->report_products(lane, recorder);
       if (failure) {
-        failure = fmt::format("step {}: {}", step, *failure);
+        failure = step < 0 ? fmt::format("iteration {}: {}", lanes_[lane].step, *failure)
+                           : fmt::format("step {}: {}", step, *failure);
       } else {
         job_->report_metrics(lane, recorder);
       }
@@ -154,9 +155,11 @@ class JobRun {
 
   void tally(int lane, std::atomic<Index>& total) {
     if (!worker_.leads()) return;
-    const double share = lanes_[lane].active ? static_cast<double>(lanes_[lane].step) /
-                                                   static_cast<double>(cases_[lane].schedule.steps)
-                                             : 1;
+    const Index steps = cases_[lane].schedule.paced_steps();
+    const double share =
+        lanes_[lane].active
+            ? static_cast<double>(std::min(lanes_[lane].step, steps)) / static_cast<double>(steps)
+            : 1;
     const auto done = static_cast<Index>(share * Tally::whole_case);
     total += done - std::exchange(tallied_[lane], done);
   }
