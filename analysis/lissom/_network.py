@@ -69,8 +69,8 @@ def read_network(group: h5py.Group) -> Network:
         input_scaling=scaling("input"),
         output_scaling=scaling("output"),
     )
-    known = network.form in ("mlp", "residual") and network.activation in ("tanh", "relu", "silu")
-    if not known:
+    activations = ("tanh", "relu", "silu", "elu")
+    if network.form not in ("mlp", "residual") or network.activation not in activations:
         raise RunError(
             f"{group.name} has the form {network.form} and the activation {network.activation}; "
             "install a newer lissom package"

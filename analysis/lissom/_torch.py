@@ -15,7 +15,8 @@ class TorchNetwork(nn.Module):
     def __init__(self, network: "Network") -> None:
         super().__init__()
         self.residual = network.form == "residual"
-        self.activation = {"tanh": nn.Tanh, "relu": nn.ReLU, "silu": nn.SiLU}[network.activation]()
+        activations = {"tanh": nn.Tanh, "relu": nn.ReLU, "silu": nn.SiLU, "elu": nn.ELU}
+        self.activation = activations[network.activation]()
         self.layers = nn.ModuleList()
         for weight, bias in network.layers:
             # On the meta device, a layer draws none of the user's random numbers.

@@ -12,6 +12,7 @@ using namespace learn;
   template void launch_for_each(Index, const Cells<Activate<Activation::tanh, Real, Device>>&); \
   template void launch_for_each(Index, const Cells<Activate<Activation::relu, Real, Device>>&); \
   template void launch_for_each(Index, const Cells<Activate<Activation::silu, Real, Device>>&); \
+  template void launch_for_each(Index, const Cells<Activate<Activation::elu, Real, Device>>&);  \
   template void launch_for_each(Index, const Cells<ScaleColumns<Real, Device>>&);               \
   template void launch_for_each(Index, const Cells<PickColumns<Real, Device>>&);                \
   template void launch_for_each(Index, const Cells<CompareTargets<Real, Device>>&);             \

@@ -42,6 +42,7 @@ Trial loops(Space space, Index rows) {
     each(Activate<Activation::silu, Real, Space>{m(2), m(4)});
     each(ScaleColumns<Real, Space>{m(3), m(2)});
     each(Activate<Activation::tanh, Real, Space>{m(2), m(5)});
+    each(Activate<Activation::elu, Real, Space>{m(0), m(7)});
     each(Activate<Activation::relu, Real, Space>{m(0), m(6)});
     each(CompareTargets<Real, Space>{false, Real(0.3), m(2), m(1), m(7)});
     each(CompareTargets<Real, Space>{true, Real(0.3), m(5), m(4), m(8)});
@@ -49,9 +50,9 @@ Trial loops(Space space, Index rows) {
                                m(3), m(1), m(8)});
   };
   run();
-  // Together the loops read or write a matrix 31 times.
+  // Together the loops read or write a matrix 34 times.
   return {
-      bytes_of(all->download()), {.bytes = 31.0 * sizeof(Real) * static_cast<double>(size)}, run};
+      bytes_of(all->download()), {.bytes = 34.0 * sizeof(Real) * static_cast<double>(size)}, run};
 }
 
 /// The three forms, the first overwriting and the others adding.

@@ -77,6 +77,10 @@ HOST_DEVICE inline Activated<Real> activate(Real x) {
     const Real rest = fma(e.power, e.excess, e.power) * sigmoid;  // 1 - sigmoid would cancel.
     const Real value = larger(Real(-40), x) * sigmoid;
     return {value, fma(smaller(Real(40), value), rest, sigmoid)};
+  } else if constexpr (Kind == Activation::elu) {
+    const Exponential<Real> e = exponential(smaller(Real(0), x));
+    const Real less_one = fma(e.power, e.excess, e.power - 1);
+    return {larger(Real(0), x) + less_one, fma(e.power, e.excess, e.power)};
   } else {
     return {larger(Real(0), x), x > 0 ? Real(1) : Real(0)};
   }

@@ -13,7 +13,8 @@ std::vector<Layer> layers_of(const Architecture& architecture) {
   };
   const bool residual = architecture.form == Form::residual;
   if (residual) add(architecture.width, false, false);
-  for (int k = 0; k < architecture.depth; ++k) {
+  for (const int width : architecture.widths) add(width, true, false);
+  for (int k = 0; architecture.widths.empty() && k < architecture.depth; ++k) {
     add(architecture.width, true, false);
     if (residual) add(architecture.width, false, true);
   }

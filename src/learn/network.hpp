@@ -11,7 +11,7 @@
 namespace lissom::learn {
 
 /// In the order of their names in training/words.hpp.
-enum class Activation : unsigned char { tanh, relu, silu };
+enum class Activation : unsigned char { tanh, relu, silu, elu };
 enum class Form : unsigned char { mlp, residual };
 
 /// An MLP is `depth` hidden layers h = f(W h + b) and a linear head. A residual network is a linear
@@ -23,6 +23,8 @@ struct Architecture {
   int outputs = 1;
   int width = 64;
   int depth = 4;
+  /// Of an MLP whose hidden layers differ. They replace `width` and `depth`.
+  std::vector<int> widths{};
 };
 
 /// y = W x + b, then the activation or the sum with the input of the layer before.

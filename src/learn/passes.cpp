@@ -15,6 +15,8 @@ void activate_all(Activation activation, Span<Real, Space> values, Span<Real, Sp
     run(Activate<Activation::tanh, Real, Space>{values, slopes});
   } else if (activation == Activation::relu) {
     run(Activate<Activation::relu, Real, Space>{values, slopes});
+  } else if (activation == Activation::elu) {
+    run(Activate<Activation::elu, Real, Space>{values, slopes});
   } else {
     run(Activate<Activation::silu, Real, Space>{values, slopes});
   }
@@ -28,11 +30,12 @@ Passes<Real, Space>::Passes(const Architecture& architecture, Index most_rows)
       layers_(layers_of(architecture)),
       most_rows_(most_rows),
       ones_(Buffer<Real, Space>::uploaded(std::vector<Real>(most_rows, 1))) {
+  int widest = architecture.inputs;
   for (const Layer& layer : layers_) {
+    widest = std::max(widest, layer.outputs);
     values_.emplace_back(most_rows * layer.outputs);
     slopes_.emplace_back(layer.activates ? most_rows * layer.outputs : 0);
   }
-  const int widest = std::max({architecture.inputs, architecture.width, architecture.outputs});
   for (int k = 0; k < 3; ++k) {
     tangents_.emplace_back(most_rows * widest);
     adjoints_.emplace_back(most_rows * widest);

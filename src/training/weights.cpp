@@ -124,12 +124,19 @@ class NetworkReader {
     const store::Shape first = h5::shape_of(open("layers/0/weight", 2));
     const store::Shape last = h5::shape_of(open(fmt::format("layers/{}/weight", count - 1), 2));
     if (form == learn::Form::residual && count % 2 != 0) refuse("layers", "lacks half a block");
+    std::vector<int> widths;
+    for (int k = 0; form == learn::Form::mlp && k + 1 < count; ++k) {
+      widths.push_back(
+          static_cast<int>(h5::shape_of(open(fmt::format("layers/{}/weight", k), 2))[0]));
+    }
+    if (std::ranges::count(widths, first[0]) == std::ssize(widths)) widths.clear();
     return {.form = form,
             .activation = choice<learn::Activation>("activation", activation_words()),
             .inputs = static_cast<int>(first[1]),
             .outputs = static_cast<int>(last[0]),
             .width = static_cast<int>(first[0]),
-            .depth = form == learn::Form::mlp ? count - 1 : count / 2 - 1};
+            .depth = form == learn::Form::mlp ? count - 1 : count / 2 - 1,
+            .widths = widths};
   }
 
   std::string name_;

@@ -11,7 +11,7 @@ namespace lissom::training {
 using Words = std::vector<std::string>;
 
 inline Words form_words() { return {"mlp", "residual"}; }
-inline Words activation_words() { return {"tanh", "relu", "silu"}; }
+inline Words activation_words() { return {"tanh", "relu", "silu", "elu"}; }
 inline Words sampling_words() { return {"same", "next", "change", "rate"}; }
 
 /// The word must be among them.

@@ -243,7 +243,7 @@ def test_the_example_predicts_rings_that_it_has_not_seen():
 
 @pytest.mark.full
 @pytest.mark.parametrize("loss", ["l1", "l2"])
-@pytest.mark.parametrize("activation", ["tanh", "relu", "silu"])
+@pytest.mark.parametrize("activation", ["tanh", "relu", "silu", "elu"])
 @pytest.mark.parametrize("form", ["mlp", "residual"])
 def test_pytorch_has_the_same_outputs_gradients_and_updates(form, activation, loss):
     import torch

@@ -42,6 +42,10 @@ void compare_activations_with_the_c_library() {
       const long double sigmoid = 1 / (1 + std::exp(-static_cast<long double>(x)));
       const Activated<Real> t = activate<Activation::tanh>(x);
       const Activated<Real> s = activate<Activation::silu>(x);
+      const Activated<Real> e = activate<Activation::elu>(x);
+      const long double elu = x > 0 ? x : std::expm1(static_cast<long double>(x));
+      ASSERT_LE(std::abs(e.value - elu), 3 * last_place * std::abs(elu)) << x;
+      ASSERT_LE(std::abs(e.slope - (x > 0 ? 1 : elu + 1)), 4 * last_place) << x;
       ASSERT_LE(std::abs(t.value - tanh), 3 * last_place * std::abs(tanh)) << x;
       ASSERT_LE(std::abs(t.slope - (1 - tanh * tanh)), 4 * last_place) << x;
       ASSERT_LE(std::abs(s.value - x * sigmoid), 3 * last_place * std::abs(x * sigmoid)) << x;

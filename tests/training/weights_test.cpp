@@ -54,7 +54,7 @@ Trained example(std::uint64_t seed) {
                    {{9}, {10}, {-11}, {12}}};
   };
   return {{network("a", {Form::residual, Activation::silu, 2, 1, 3, 5}),
-           network("b", {Form::mlp, Activation::relu, 2, 1, 4, 2})},
+           network("b", {Form::mlp, Activation::elu, 2, 1, 4, 2, {4, 3}})},
           {{{"series/x", "series/u"}, {"series/x"}, "rate"}, {{"series/y"}, {"series/z"}, "same"}},
           {{"constants/design/size", {1.5, 2.5}}},
           0.01};
