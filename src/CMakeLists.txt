@@ -70,6 +70,7 @@ target_include_directories(lissom_solvers_fem SYSTEM PRIVATE ${METIS_INCLUDE_DIR
 
 # No value changes, but loops with comparisons may then be vectorised.
 target_compile_options(lissom_learn PRIVATE -fno-trapping-math)
+target_compile_options(lissom_optimize PRIVATE -fno-trapping-math)
 
 include(${PROJECT_SOURCE_DIR}/jobs/Embed.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake)

@@ -35,10 +35,7 @@ std::optional<Matrix> doubling(Matrix a, Matrix g, Matrix h) {
 }  // namespace
 
 Matrix solve(const Matrix& a, const Matrix& b) {
-  [[maybe_unused]] static const bool fixed = [] {
-    Eigen::setCpuCacheSizes(32 << 10, 512 << 10, 8 << 20);
-    return true;
-  }();
+  fix_cache_sizes();
   return a.partialPivLu().solve(b);
 }
 
