@@ -45,6 +45,7 @@ lissom_module(solvers/implicit_rod PUBLIC lissom_solvers_rod lissom_solvers_rod_
 lissom_module(learn PUBLIC lissom_exec lissom_comm PRIVATE Eigen3::Eigen)
 lissom_module(optimize PUBLIC lissom_learn Eigen3::Eigen)
 lissom_module(studies/multicopter PUBLIC lissom_solvers_fem lissom_learn PRIVATE lissom_optimize)
+lissom_module(studies/manipulation PUBLIC lissom_solvers_coupled)
 lissom_module(formats PUBLIC lissom_base lissom_geometry
               PRIVATE ZLIB::ZLIB PNG::PNG pugixml::pugixml)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
@@ -60,6 +61,7 @@ lissom_module(kinds/fem PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_fe
 lissom_module(kinds/regression PUBLIC lissom_job PRIVATE lissom_training)
 lissom_module(kinds/rod PUBLIC lissom_job lissom_scene
               PRIVATE lissom_solvers_coupled lissom_solvers_implicit_rod)
+lissom_module(kinds/manipulation PUBLIC lissom_job lissom_scene lissom_studies_manipulation)
 lissom_module(runner SUBFOLDERS plan folder work pipeline export slurm
               PUBLIC lissom_job PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
 lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)

@@ -59,7 +59,7 @@ enum class Quantity : unsigned char {
   aligned_chamfer,
   aligned_rms,
   position,
-  height_over,
+  nearest_height,
   sweep,
   winding,
   turning,
@@ -77,8 +77,7 @@ enum class Quantity : unsigned char {
   passages,
 };
 
-/// A quantity of the things `of`, mostly with regard to the things `to`. It has one value, or one
-/// for each point of `of`.
+/// A quantity of the things `of`, mostly with regard to the things `to`.
 struct Measure {
   Quantity quantity = Quantity::distance;
   Things of{};
@@ -91,9 +90,12 @@ struct Measure {
   Vec3<double> axis{0, 0, 1};
   /// Of a ring, of crowding, or by which average crossings are softened [m].
   double radius = 0;
+
+  /// How many values it has: one, or one for each point of `of` or of `to`.
+  int count() const;
 };
 
-/// Passages take two instants, so only rules.hpp measures them.
+/// All are NaN if a point is not finite. Passages take two instants, so only rules.hpp has them.
 std::vector<double> values_of(const Measure& measure, const Sight& sight);
 
 /// Adds the derivative of the sum of the values, each times its weight. Where points are equally
