@@ -57,6 +57,7 @@ lissom_module(kinds/drone PUBLIC lissom_job lissom_scene
               PRIVATE lissom_studies_multicopter lissom_training)
 lissom_module(kinds/vortex PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_vortex)
 lissom_module(kinds/pbf PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pbf)
+lissom_module(kinds/pbd_rope PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pbf)
 lissom_module(kinds/fem PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_fem)
 lissom_module(kinds/regression PUBLIC lissom_job PRIVATE lissom_training)
 lissom_module(kinds/rod PUBLIC lissom_job lissom_scene
@@ -95,6 +96,7 @@ target_link_libraries(lissom_solvers_coupled PUBLIC lissom_reverse)
 # All of the program but its CUDA back end, which is chosen when it is linked.
 add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
 target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex lissom_kinds_pbf
+                      lissom_kinds_pbd_rope
                       lissom_kinds_fem lissom_kinds_rod lissom_kinds_regression lissom_kinds_drone)
 add_executable(lissom)
 target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)

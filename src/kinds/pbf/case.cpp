@@ -20,6 +20,11 @@ double real_or(const Value& map, std::string_view name, double otherwise) {
   return map.has(name) ? map[name].real() : otherwise;
 }
 
+pbf::KernelKind read_kernel(const Value& key) {
+  if (key.is("cubic")) return pbf::KernelKind::cubic;
+  return key.is("poly6") ? pbf::KernelKind::poly6 : pbf::KernelKind::poly6_spiky;
+}
+
 pbf::Projection read_projection(const Value& config) {
   pbf::Projection projection;
   projection.tolerance = real_or(config, "density_tolerance", 0);
@@ -94,7 +99,7 @@ std::vector<NamedSource> read_scene(const Value& config, const CaseContext& cont
 
   scene.dimensions = dimensions.count() == 2 ? 2 : 3;
   scene.spacing = config["spacing"].real();
-  const bool wide = scene.dimensions == 2 && scene.kernel == pbf::KernelKind::poly6_spiky;
+  const bool wide = scene.dimensions == 2 && scene.kernel != pbf::KernelKind::cubic;
   scene.radius = scene.spacing * real_or(config, "kernel_radius", wide ? 2.5 : 2);
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     scene.obstacles[i].solid = solid_field(shapes[i], obstacles[i], scene);
@@ -111,8 +116,7 @@ std::unique_ptr<Case> read_pbf_case(const Value& config, const CaseContext& cont
   result->density = config["density"].real();
   result->start_iterations = config["start_iterations"].integer();
   pbf::Scene& scene = result->scene;
-  scene.kernel =
-      config["kernel"].is("cubic") ? pbf::KernelKind::cubic : pbf::KernelKind::poly6_spiky;
+  scene.kernel = read_kernel(config["kernel"]);
   scene.projection = read_projection(config);
   scene.viscosity = config["viscosity"].real();
   scene.wall_viscosity = config["wall_viscosity"].real();

@@ -27,13 +27,14 @@ Key source(std::string name, std::string about, Keys own) {
 Keys solver_keys() {
   return {
       real("spacing", "m", "Between particles at rest.").at_least(1e-9).at_most(1e9),
-      real("kernel_radius", "spacings", "Otherwise 2; for poly6_spiky in 2D, 2.5.")
+      real("kernel_radius", "spacings", "Otherwise 2; for poly6_spiky and poly6 in 2D, 2.5.")
           .at_least(1.5)
           .at_most(4)
           .optional(),
-      choice("kernel", {"cubic", "poly6_spiky"},
+      choice("kernel", {"cubic", "poly6_spiky", "poly6"},
              "Of the density and its gradient. poly6_spiky is the pair of Macklin and Mueller, "
-             "under which deep fluid never comes to rest.")
+             "under which deep fluid never comes to rest. poly6 follows its own gradient, which lets "
+ "particles pair up; it teaches a learned kernel.")
           .or_default("cubic"),
       real("density", "kg/m^3", "At rest. It scales energy and momentum, and not the motion.")
           .above(0)

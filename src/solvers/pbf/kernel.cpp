@@ -52,9 +52,11 @@ LatticeSums lattice_sums(int dimensions, double spacing, double radius, KernelKi
     sums.slope2 += pair.slope * pair.slope;
     sums.gradient += pair.push() * pair.offset.x * pair.offset.x;
   }
-  sums.volume = 1 / ((cubic ? cubic_scale : poly6_scale)(dimensions, radius) * sums.density);
-  sums.steepness =
-      sums.volume * 3 * (cubic ? cubic_scale : spiky_scale)(dimensions, radius) / radius;
+  const double scale = (cubic ? cubic_scale : poly6_scale)(dimensions, radius);
+  const double slope_scale =
+      kind == KernelKind::poly6_spiky ? spiky_scale(dimensions, radius) : scale;
+  sums.volume = 1 / (scale * sums.density);
+  sums.steepness = sums.volume * 3 * slope_scale / radius;
   return sums;
 }
 

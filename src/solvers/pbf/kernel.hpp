@@ -18,8 +18,8 @@ double cubic_scale(int dimensions, double radius);
 double poly6_scale(int dimensions, double radius);
 double spiky_scale(int dimensions, double radius);
 
-/// What gives the density and its gradient: the cubic spline both, or Poly6 and Spiky.
-enum class KernelKind : unsigned char { cubic, poly6_spiky };
+/// What gives the density and its gradient: the cubic spline both, Poly6 and Spiky, or Poly6 both.
+enum class KernelKind : unsigned char { cubic, poly6_spiky, poly6 };
 
 /// What one particle sees of another.
 template <class T>
@@ -41,7 +41,7 @@ struct Pair {
   HOST_DEVICE T push() const { return slope / distance; }
 };
 
-/// Both kinds are one formula, with other coefficients.
+/// But for the slope of Poly6, all kinds are one formula with other coefficients.
 template <class Real>
 struct Kernel {
   Kernel() = default;
@@ -51,7 +51,8 @@ struct Kernel {
         core(kind == KernelKind::cubic ? 1 : -1),
         density_fall(kind == KernelKind::cubic ? fall : 0),
         density_fall2(kind == KernelKind::cubic ? 0 : fall2),
-        least2(static_cast<Real>(1e-18 * radius * radius)) {}
+        least2(static_cast<Real>(1e-18 * radius * radius)),
+        follows_poly6(kind == KernelKind::poly6) {}
 
   template <class T>
   HOST_DEVICE Pair<T> pair(const Vec3<T>& mine, const Vec3<T>& other) const {
@@ -62,8 +63,8 @@ struct Kernel {
     const T& u = larger(T(0), fma(r, T(fall), T(1)));
     const T& v = larger(T(0), fma(r, T(2 * fall), T(core)));
     const T& w = larger(T(0), fma(r, T(density_fall), fma(r2, T(density_fall2), T(1))));
-    return {offset,           r2,        r,    fma(T(Real(-0.5)), v * v * v, w * w * w),
-            fms(u, u, v * v), t * t * t, u * u};
+    const T& slope = follows_poly6 ? T(-2 * fall) * r * t * t : fms(u, u, v * v);
+    return {offset, r2, r, fma(T(Real(-0.5)), v * v * v, w * w * w), slope, t * t * t, u * u};
   }
 
   Real fall = 0;
@@ -73,6 +74,7 @@ struct Kernel {
   Real density_fall2 = 0;
   /// Keeps coincident particles from dividing by zero.
   Real least2 = 0;
+  bool follows_poly6 = false;
 };
 
 /// Sums over a square or cubic lattice, as one of its particles sees it.

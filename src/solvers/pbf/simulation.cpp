@@ -20,7 +20,7 @@ Cells cells_of(const Scene& scene) {
   return {scene.origin, search_radii * scene.radius * (1 + 1e-5), scene.dimensions == 2 ? 3 : 9};
 }
 
-/// Correction::repulsion for k = 1. It moves particles alike under either kind of kernel.
+/// Correction::repulsion for k = 1. It moves particles alike under any kind of kernel.
 double repulsion_of(const Scene& scene, const LatticeSums& lattice) {
   constexpr double poly6 = 0.99 * 0.99 * 0.99;  // At a tenth of the radius.
   const LatticeSums spiky =

@@ -86,7 +86,7 @@ class PlainSolver {
   }
 
   double w(double r) const {
-    if (scene_.kernel == KernelKind::poly6_spiky) return poly6(r);
+    if (scene_.kernel != KernelKind::cubic) return poly6(r);
     const double q = r / h_;
     if (q >= 1) return 0;
     return cubic_peak() * (q < 0.5 ? 1 - 6 * q * q + 6 * q * q * q : 2 * std::pow(1 - q, 3));
@@ -96,6 +96,8 @@ class PlainSolver {
     if (scene_.kernel == KernelKind::poly6_spiky) return spiky(x);
     const double q = norm(x) / h_;
     if (q >= 1) return {};
+    if (scene_.kernel == KernelKind::poly6)
+      return -6 * poly6(norm(x)) / (h_ * h_ - dot(x, x)) * x;
     return cubic_peak() / (h_ * h_) * (q < 0.5 ? 18 * q - 12 : -6 * (1 - q) * (1 - q) / q) * x;
   }
 
@@ -169,6 +171,7 @@ void expect_plain_steps(Scene scene, KernelKind kernel, Particles particles) {
 void expect_plain_steps(const Scene& scene, const Particles& particles) {
   expect_plain_steps(scene, KernelKind::cubic, particles);
   expect_plain_steps(scene, KernelKind::poly6_spiky, particles);
+  expect_plain_steps(scene, KernelKind::poly6, particles);
 }
 
 class FluidStep : public testing::TestWithParam<int> {};
