@@ -30,6 +30,13 @@ Bounds box_round(const Cylinder& cylinder) {
   return around(center, radius * circle_reach(axis) + height / 2 * along);
 }
 
+Bounds box_round(const Cone& cone) {
+  const auto& [center, axis, radius, height] = cone;
+  Bounds bounds = around(center - height / 2 * axis, radius * circle_reach(axis));
+  bounds.include(center + height / 2 * axis);
+  return bounds;
+}
+
 Bounds box_round(const Torus& torus) {
   return around(torus.center,
                 torus.radius * circle_reach(torus.axis) + torus.tube_radius * Point{1, 1, 1});
@@ -60,6 +67,13 @@ Field primitive_field(const Shape& shape, bool planar) {
     field.frame = frame_about(cylinder->axis);
     field.radius = cylinder->radius;
     field.half.z = cylinder->height / 2;
+  } else if (const auto* const cone = std::get_if<Cone>(&shape)) {
+    expect(!planar, "a cone is 3D");
+    field.form = Field::Form::cone;
+    field.origin = cone->center;
+    field.frame = frame_about(cone->axis);
+    field.radius = cone->radius;
+    field.half.z = cone->height / 2;
   } else {
     expect(!planar, "a torus is 3D");
     const auto& torus = std::get<Torus>(shape);

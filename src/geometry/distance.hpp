@@ -21,15 +21,15 @@ struct Distance {
 /// A primitive, or the layout of a grid of samples. Host and device give the same bits.
 template <class Real>
 struct DistanceField {
-  enum class Form : unsigned char { sphere, box, cylinder, torus, grid };
+  enum class Form : unsigned char { sphere, box, cylinder, cone, torus, grid };
 
   Form form = Form::sphere;
   bool planar = false;
   /// The centre of a primitive, or the first sample of a grid [m].
   Vec3<Real> origin;
-  /// Turns z to the axis of a cylinder or a torus.
+  /// Turns z to the axis of a cylinder, a cone or a torus.
   Rotation<Real> frame;
-  /// Half of a box's edges. Its z is also half of a cylinder's height [m].
+  /// Half of a box's edges. Its z is also half the height of a cylinder or a cone [m].
   Vec3<Real> half;
   /// [m]
   Real radius = 0;
@@ -45,12 +45,16 @@ struct DistanceField {
     if (form == Form::sphere) return to_ball(offset, radius);
     if (form == Form::box) return to_box(offset, half, planar);
 
-    // A cylinder is a rectangle turned about its axis, and a torus a disc.
+    // A cylinder is a rectangle turned about its axis, a cone a triangle, and a torus a disc.
     const Vec3<Real> local = frame.undo(offset);
     const Distance<Real> out = to_ball({local.x, local.y, 0}, 0);
-    const Distance<Real> cut = form == Form::cylinder
-                                   ? to_box({out.value, local.z, 0}, {radius, half.z, 0}, true)
-                                   : to_ball({out.value - radius, local.z, 0}, tube_radius);
+    Distance<Real> cut = form == Form::torus
+                             ? to_ball({out.value - radius, local.z, 0}, tube_radius)
+                             : to_box({out.value, local.z, 0}, {radius, half.z, 0}, true);
+    if (form == Form::cone && local.z > -half.z) {
+      const Distance<Real> side = to_side({out.value - radius / 2, local.z, 0});
+      if (side.value > -half.z - local.z) cut = side;
+    }
     return {cut.value,
             frame.apply({cut.normal.x * out.normal.x, cut.normal.x * out.normal.y, cut.normal.y})};
   }
@@ -86,6 +90,16 @@ struct DistanceField {
     if (!flat && z > x && z > y) return {z, {0, 0, side.z}};
     if (y > x) return {y, {0, side.y, 0}};
     return {x, {side.x, 0, 0}};
+  }
+
+  /// From the middle of a cone's side, in a plane through its axis.
+  HOST_DEVICE Distance<Real> to_side(const Vec3<Real>& offset) const {
+    const Vec3<Real> to_apex{-radius / 2, half.z, 0};
+    const Vec3<Real> normal = Vec3<Real>{to_apex.y, -to_apex.x, 0} / norm(to_apex);
+    const Real across = dot(offset, normal);
+    const Real along = dot(offset, to_apex) / dot(to_apex, to_apex);
+    if (across <= 0 || along * along <= 1) return {across, normal};
+    return to_ball(along > 0 ? offset - to_apex : offset + to_apex, 0);
   }
 
   /// Even a NaN gets a cell of the row.
@@ -154,7 +168,7 @@ struct SolidField {
 /// A primitive is exact everywhere. A mesh is sampled every `cell` [m], exactly in all cells within
 /// `band` [m] of its surface; further off, the magnitude is at least `band` and grows with depth.
 ///
-/// In 2D a sphere is a disc and a box a rectangle; a cylinder or a torus is not allowed. A mesh
+/// In 2D a sphere is a disc and a box a rectangle; no other primitive is allowed. A mesh
 /// gives its section at the middle of its extent in z, and an InputError if that is empty.
 SolidField distance_field(const Shape& shape, int dimensions, double cell, double band);
 

@@ -173,6 +173,19 @@ TriangleMesh mesh_of(const Cylinder& cylinder, double edge) {
   return revolve(rings, center, axis, edge);
 }
 
+TriangleMesh mesh_of(const Cone& cone, double edge) {
+  const auto& [center, axis, radius, height] = cone;
+  const Index across = pieces(radius, row_height * edge, 1);
+  const Index along = pieces(std::hypot(radius, height), row_height * edge, 1);
+  std::vector<Ring> rings;
+  rings.reserve(across + along + 1);
+  for (Index k = 0; k < across; ++k) rings.push_back({radius * share(k, across), -height / 2});
+  for (Index k = along; k >= 0; --k) {
+    rings.push_back({radius * share(k, along), height * (0.5 - share(k, along))});
+  }
+  return revolve(rings, center, axis, edge);
+}
+
 TriangleMesh mesh_of(const Torus& torus, double edge) {
   const Index count = 2 * pieces(full_turn * torus.tube_radius, 2 * row_height * edge, 3);
   std::vector<Ring> rings(count);

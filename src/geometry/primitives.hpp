@@ -11,6 +11,7 @@ TriangleMesh icosphere(const Sphere& sphere, int splits);
 
 TriangleMesh mesh_of(const Box& box, double edge);
 TriangleMesh mesh_of(const Cylinder& cylinder, double edge);
+TriangleMesh mesh_of(const Cone& cone, double edge);
 TriangleMesh mesh_of(const Torus& torus, double edge);
 
 }  // namespace lissom::geometry

@@ -29,6 +29,12 @@ Measures measures_of(const Cylinder& cylinder) {
   return {2 * pi * radius * (radius + height), pi * radius * radius * height, center};
 }
 
+Measures measures_of(const Cone& cone) {
+  const auto& [center, axis, radius, height] = cone;
+  return {pi * radius * (radius + std::hypot(radius, height)), pi * radius * radius * height / 3,
+          center - height / 4 * axis};
+}
+
 Measures measures_of(const Torus& torus) {
   const double surface = 4 * pi * pi * torus.radius * torus.tube_radius;
   return {surface, surface * torus.tube_radius / 2, torus.center};
@@ -88,6 +94,8 @@ Tessellation tessellation_of(const Box& box, Index faces) {
 Tessellation tessellation_of(const Cylinder& cylinder, Index faces) {
   return fitted(cylinder, faces);
 }
+
+Tessellation tessellation_of(const Cone& cone, Index faces) { return fitted(cone, faces); }
 
 Tessellation tessellation_of(const Torus& torus, Index faces) {
   Tessellation result = with_flat_faces(inscribed(torus, faces));

@@ -27,6 +27,15 @@ struct Cylinder {
   double height = 1;
 };
 
+/// Its centre lies halfway from the base to the apex, to which the axis points.
+struct Cone {
+  Vec3<double> center;
+  Vec3<double> axis{0, 0, 1};
+  /// Of the base.
+  double radius = 1;
+  double height = 1;
+};
+
 struct Torus {
   Vec3<double> center;
   Vec3<double> axis{0, 0, 1};
@@ -37,7 +46,7 @@ struct Torus {
 };
 
 /// A solid. A mesh is closed and faces outwards.
-using Shape = std::variant<Sphere, Box, Cylinder, Torus, TriangleMesh>;
+using Shape = std::variant<Sphere, Box, Cylinder, Cone, Torus, TriangleMesh>;
 
 struct Measures {
   double area = 0;

@@ -34,6 +34,12 @@ geometry::Torus read_torus(const Value& torus, Dimensions& dimensions) {
           torus["tube_radius"].real()};
 }
 
+template <class Solid>
+Solid read_upright(const Value& key, Dimensions& dimensions) {
+  return {read_or_zero(key, "center", dimensions), read_direction(key["axis"]),
+          key["radius"].real(), key["height"].real()};
+}
+
 void place(geometry::TriangleMesh& mesh, const Value& shape, Dimensions& dimensions) {
   const double scale = shape.has("scale") ? shape["scale"].real() : 1;
   geometry::Pose<double> pose;
@@ -98,6 +104,10 @@ config::Key shape_key_from(const ShapeParts& parts) {
            {center, axis_key(), real("radius", "m", "Its radius.").above(0),
             real("height", "m", "From end to end.").above(0)})
            .alternative(),
+       map("cone", "Its axis points to the apex, and its centre is at half its height.",
+           {center, axis_key(), real("radius", "m", "Of its base.").above(0),
+            real("height", "m", "From base to apex.").above(0)})
+           .alternative(),
        map("torus", "A ring of round section.",
            {center, axis_key(),
             real("radius", "m", "From its centre to the middle of its tube.").above(0),
@@ -160,12 +170,12 @@ geometry::Shape read_shape(const Value& shape, Dimensions& dimensions,
     return geometry::Sphere{read_or_zero(shape["sphere"], "center", dimensions),
                             shape["sphere"]["radius"].real()};
   }
-  const Value round = shape[shape.has("torus") ? "torus" : "cylinder"];
+  const char* const upright = shape.has("cone") ? "cone" : "cylinder";
+  const Value round = shape[shape.has("torus") ? "torus" : upright];
   dimensions.require_3d(round, "expected sphere (a disc), box or file");
   if (shape.has("torus")) return read_torus(round, dimensions);
-  return geometry::Cylinder{read_or_zero(round, "center", dimensions),
-                            read_direction(round["axis"]), round["radius"].real(),
-                            round["height"].real()};
+  if (shape.has("cone")) return read_upright<geometry::Cone>(round, dimensions);
+  return read_upright<geometry::Cylinder>(round, dimensions);
 }
 
 }  // namespace lissom::scene

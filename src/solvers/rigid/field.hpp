@@ -45,6 +45,16 @@ HOST_DEVICE inline Distance<T> to_primitive(const BodyRecord<T>& body, const Sol
   Vec3<T> place = if_less(zero, solid.revolves, Vec3<T>{radius - solid.ring, zero, axial}, offset);
 
   Vec3<T> past = beyond(place, solid.half);
+
+  // Where a cone's side is nearer than its base, the rectangle is turned to have that as a face.
+  T from_middle = fma(T(-0.5), solid.half.x, radius);
+  T across = fma(solid.side_cosine, from_middle, solid.side_sine * axial);
+  T along = fms(solid.side_cosine, axial, solid.side_sine * from_middle);
+  T is_side = if_less(-axial - solid.half.z, min_of(across, zero), solid.half_side, zero);
+  T past_end = if_less(zero, across, magnitude(along) - solid.half_side, past.y);
+  past = if_less(zero, is_side, Vec3<T>{across, past.y, past_end}, past);
+  place.z = if_less(zero, is_side, along, place.z);
+
   Vec3<T> out = positive_part(past);
   T square = dot(out, out);
   T length = sqrt(above_zero(square));
@@ -56,6 +66,10 @@ HOST_DEVICE inline Distance<T> to_primitive(const BodyRecord<T>& body, const Sol
   Vec3<T> away = if_less(T(1e-24), square, (one / length) * out, face);
   away = {if_less(place.x, zero, -away.x, away.x), if_less(place.y, zero, -away.y, away.y),
           if_less(place.z, zero, -away.z, away.z)};
+  away = if_less(zero, is_side,
+                 Vec3<T>{fms(solid.side_cosine, away.x, solid.side_sine * away.z), zero,
+                         fma(solid.side_sine, away.x, solid.side_cosine * away.z)},
+                 away);
 
   Vec3<T> normal =
       if_less(zero, solid.revolves, fma(away.x / radius, radial, away.z * solid.axis), away);

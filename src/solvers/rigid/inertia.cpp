@@ -35,6 +35,11 @@ Tensor spread_of(const geometry::Cylinder& cylinder) {
                      cylinder.radius * cylinder.radius / 4);
 }
 
+Tensor spread_of(const geometry::Cone& cone) {
+  return round_about(cone.axis, 3 * cone.height * cone.height / 80,
+                     3 * cone.radius * cone.radius / 20);
+}
+
 Tensor spread_of(const geometry::Torus& torus) {
   const double tube = torus.tube_radius * torus.tube_radius;
   return round_about(torus.axis, tube / 4, torus.radius * torus.radius / 2 + 3 * tube / 8);

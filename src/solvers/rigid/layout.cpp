@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "solvers/rod/measures.hpp"
 
@@ -174,6 +175,16 @@ Solid<double> solid_of(const Body& body) {
       solid.revolves = 1;
       solid.curving = field.radius;
       break;
+    case Form::cone: {
+      const Point shift = body.bounds.center() - field.origin;
+      solid.extent += Point{std::abs(shift.x), std::abs(shift.y), std::abs(shift.z)};
+      solid.half = {field.radius, far_away, field.half.z};
+      solid.revolves = 1;
+      solid.half_side = std::hypot(field.radius / 2, field.half.z);
+      solid.side_cosine = field.half.z / solid.half_side;
+      solid.side_sine = field.radius / 2 / solid.half_side;
+      break;
+    }
     case Form::torus:
       solid.rounding = field.tube_radius;
       solid.ring = field.radius;

@@ -23,6 +23,10 @@ double thickness_of(const Shape& shape) {
   if (const auto* const cylinder = std::get_if<geometry::Cylinder>(&shape)) {
     return std::min(cylinder->radius, cylinder->height / 2);
   }
+  if (const auto* const cone = std::get_if<geometry::Cone>(&shape)) {
+    // The radius of the largest ball within.
+    return cone->radius * cone->height / (cone->radius + std::hypot(cone->radius, cone->height));
+  }
   const geometry::Bounds bounds = geometry::bounds_of(shape);
   const Point half = 0.5 * (bounds.high - bounds.low);
   const double least = std::min({half.x, half.y, half.z});
@@ -36,6 +40,7 @@ double thickness_of(const Shape& shape) {
 double reach_of(const Shape& shape) {
   if (const auto* const sphere = std::get_if<geometry::Sphere>(&shape)) return sphere->radius;
   if (const auto* const cylinder = std::get_if<geometry::Cylinder>(&shape)) return cylinder->radius;
+  if (const auto* const cone = std::get_if<geometry::Cone>(&shape)) return cone->radius;
   if (const auto* const torus = std::get_if<geometry::Torus>(&shape)) {
     return torus->radius + torus->tube_radius;
   }

@@ -56,7 +56,7 @@ struct Inertia {
 
 /// A shape in its body's frame [m]. Every primitive is a box of `half` its size about `center`,
 /// grown by `rounding`. For a cylinder or a torus the box is a rectangle in x and z, which lies
-/// `ring` from the axis and revolves about it.
+/// `ring` from the axis and revolves about it. A cone is a cylinder that its side cuts.
 template <class T>
 struct Solid {
   static constexpr bool is_constant = true;
@@ -69,6 +69,10 @@ struct Solid {
   /// 1 or 0. The floor is flat.
   T revolves;
   T is_flat;
+  /// Of a cone, and otherwise zero: half the length of its side, and that side's angle to the axis.
+  T half_side;
+  T side_cosine;
+  T side_sine;
   /// Of a mesh's grid, which fills the box.
   T spacing;
   T inverse_spacing;

@@ -75,6 +75,25 @@ void add_cylinder(Body& body, double narrowest) {
   body.floor_sites = parts + 1 + 2 * 16;
 }
 
+/// The centres of the balls lie on a smaller cone, with the same largest ball within.
+void add_cone(Body& body, double narrowest) {
+  const geometry::DistanceField<double>& field = body.field;
+  const double radius = corner_share * body.thickness;
+  const double ring = (1 - corner_share) * field.radius;
+  const Point base = field.origin + (radius - field.half.z) * field.frame.z;
+  const Point rise = (1 - corner_share) * 2 * field.half.z * field.frame.z;
+  const int parts = parts_of(std::hypot(ring, norm(rise)), narrowest, 4, 32);
+  for (int k = 0; k <= parts; ++k) {
+    const double share = 1.0 * k / parts;
+    body.sites.push_back({base + share * rise, radius, (1 - share) * ring});
+  }
+  const int around = std::max(16, parts_of(2 * std::numbers::pi * ring, narrowest, 16, 64));
+  for (int k = 0; k < around; ++k) {
+    body.sites.push_back({base + ring * field.frame.apply(on_circle(k)), radius});
+  }
+  body.floor_sites = parts + 1 + 16;
+}
+
 void add_torus(Body& body, double narrowest) {
   const geometry::DistanceField<double>& field = body.field;
   body.sites.push_back({field.origin, field.tube_radius, field.radius});
@@ -128,6 +147,7 @@ void add_primitive_sites(Body& body, double narrowest) {
   switch (body.field.form) {
     case Form::box: add_box(body, narrowest); break;
     case Form::cylinder: add_cylinder(body, narrowest); break;
+    case Form::cone: add_cone(body, narrowest); break;
     case Form::torus: add_torus(body, narrowest); break;
     default: body.sites.push_back({body.field.origin, body.field.radius}); body.floor_sites = 1;
   }
