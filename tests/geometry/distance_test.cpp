@@ -25,6 +25,7 @@ constexpr Vec axis{0.36, 0.48, 0.8};
 constexpr Sphere sphere{center, 0.8};
 constexpr Box box{center, {1.6, 1, 0.6}};
 constexpr Cylinder cylinder{center, axis, 0.5, 1.2};
+constexpr Cone cone{center, axis, 0.9, 1.2};
 constexpr Torus torus{center, axis, 0.7, 0.3};
 
 std::vector<Vec> points_near_center(int dimensions) {
@@ -71,13 +72,17 @@ TEST(Distance, PrimitivesHaveTheirKnownValues) {
   expect_distance(at(box, {0.1, 0.1, -0.2}), -0.1, {0, 0, -1});
   expect_distance(at(cylinder, 0.4 * out + 0.1 * axis), -0.1, out);
   expect_distance(at(cylinder, 0.8 * out - axis), 0.5, 0.6 * out - 0.8 * axis);
+  expect_distance(at(cone, 0.53 * out + 0.06 * axis), 0.1, 0.8 * out + 0.6 * axis);
+  expect_distance(at(cone, 0.2 * out - 0.5 * axis), -0.1, -axis);
+  expect_distance(at(cone, 0.3 * out + axis), 0.5, 0.6 * out + 0.8 * axis);
+  expect_distance(at(cone, 1.3 * out - 0.6 * axis), 0.4, out);
   expect_distance(at(torus, 0.4 * out + 0.4 * axis), 0.2, 0.8 * axis - 0.6 * out);
   expect_distance(distance_field(sphere, 2, 1, 0).at({0.3, 0.3, 0}), -0.3, {0, 1, 0});
   expect_distance(distance_field(box, 2, 1, 0).at({0.3, -0.25, 0}), -0.45, {0, -1, 0});
 }
 
 TEST(Distance, NormalsAreGradientsAndLeadToTheSurface) {
-  for (const Shape& shape : std::vector<Shape>{sphere, box, cylinder, torus}) {
+  for (const Shape& shape : std::vector<Shape>{sphere, box, cylinder, cone, Cone{center, axis, 1, 0.4}, torus}) {
     const SolidField solid = distance_field(shape, 3, 1, 0);
     const DistanceField<float> single = field_cast<float>(solid.field);
     for (const Vec& point : points_near_center(3)) {
@@ -93,7 +98,7 @@ TEST(Distance, NormalsAreGradientsAndLeadToTheSurface) {
 }
 
 TEST(Distance, NormalsAreUnitAtCentresAndOnAxes) {
-  for (const Shape& shape : std::vector<Shape>{sphere, box, cylinder, torus, Sphere{}, Cylinder{},
+  for (const Shape& shape : std::vector<Shape>{sphere, box, cylinder, torus, Sphere{}, Cylinder{}, Cone{},
                                                Torus{}, mesh_of(Box{}, 1)}) {
     const SolidField solid = distance_field(shape, 3, 0.25, 0.25);
     const DistanceField<float> single = field_cast<float>(solid.field);
@@ -107,7 +112,7 @@ TEST(Distance, NormalsAreUnitAtCentresAndOnAxes) {
 
 TEST(Distance, BoundsTouchTheSolid) {
   for (const auto& [shape, mesh] :
-       std::vector<std::pair<Shape, TriangleMesh>>{{sphere, icosphere(sphere, 4)},
+       std::vector<std::pair<Shape, TriangleMesh>>{{sphere, icosphere(sphere, 4)}, {cone, mesh_of(cone, 0.05)},
                                                    {box, mesh_of(box, 1)},
                                                    {cylinder, mesh_of(cylinder, 0.03)},
                                                    {torus, mesh_of(torus, 0.03)}}) {

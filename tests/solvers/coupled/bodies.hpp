@@ -6,6 +6,7 @@
 namespace lissom::coupled::test {
 
 using geometry::Box;
+using geometry::Cone;
 using geometry::Cylinder;
 using geometry::Sphere;
 using geometry::Torus;
