@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "config/preset.hpp"
 #include "config/profile.hpp"
 #include "config/resolve.hpp"
 
@@ -59,9 +60,10 @@ Node& item_of(Node& list, const Key& key, std::string_view name, const std::stri
 
 void merge(Node& target, const Node& change, const Key& key, const std::string& path) {
   const bool merges = key.type == Type::map || key.type == Type::named || key.type == Type::paths;
-  if (!merges || !target.is_map() || !change.is_map()) {
+  const bool is_preset = uses_preset(change, key);
+  if (is_preset || !merges || !target.is_map() || !change.is_map()) {
     std::string name = std::move(target.name);
-    target = change;
+    target = is_preset ? expand_preset(change, key, path) : change;
     target.name = std::move(name);
     return;
   }

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "config/preset.hpp"
 #include "config/profile.hpp"
 
 namespace lissom::config {
@@ -159,6 +160,11 @@ void require_files(const Node& node, const std::string& path) {
 
 Node resolve(const Node& node, const Key& key, const std::string& path, Extent extent) {
   if (is_word(node, key)) return Node::make(Form::string, node.where, node.text);
+  if (uses_preset(node, key)) {
+    const Node whole = expand_preset(node, key, path);
+    if (extent != Extent::patch) return resolve(whole, key, path, extent);
+    if (node.is_scalar()) return resolve(node, key.children.front(), path, extent);
+  }
   if (takes_profile(key) && node.is_list()) return resolve_profile(node, key, path);
   switch (key.type) {
     case Type::real:

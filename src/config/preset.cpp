@@ -1,0 +1,79 @@
+#include "config/preset.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "config/merge.hpp"
+#include "config/parse.hpp"
+#include "config/resolve.hpp"
+
+namespace lissom::config {
+namespace {
+
+/// Files that extend each other more deeply do so in a cycle.
+constexpr int most_depth = 32;
+
+Node document_of(const Node& name, const Key& extends, const std::string& path) {
+  const auto preset = std::ranges::find(extends.children, name.text, &Key::name);
+  if (name.is_scalar() && preset != extends.children.end()) {
+    return parse_document(preset->about, {.name = "built-in " + preset->name, .folder = {}});
+  }
+  std::error_code error;
+  if (!name.is_scalar() || !std::filesystem::is_regular_file(name.path(), error)) {
+    refuse(name, path,
+           fmt::format("one of {}, or the path of a YAML file", join(extends.words, ", ")));
+  }
+  return parse_file(name.path());
+}
+
+Node expand(Node node, const Key& key, const std::string& path, int depth) {
+  if (!uses_preset(node, key)) return node;
+  const Node name = node.is_map() ? *node.find("extends") : node;
+  if (depth == most_depth) name.where.fail(fmt::format("{} extends itself in a cycle", path));
+  Node base =
+      document_of(name, key.children.front(), node.is_map() ? join_path(path, "extends") : path);
+  if (!base.is_map()) refuse(base, path, "a map of keys");
+  if (const Node* const own = base.find(key.name)) {
+    if (const Node* const extends = base.find("extends")) {
+      extends->where.fail(fmt::format(
+          "a config that {0} names cannot extend another; write {0}: {{extends: ...}} in it",
+          path));
+    }
+    base = Node(*own);
+  }
+  std::erase_if(base.items, [](const Node& item) { return item.name.starts_with("x-"); });
+  base = expand(std::move(base), key, path, depth + 1);
+  if (node.is_map()) {
+    node.erase("extends");
+    merge(base, node, key, path);
+  }
+  return base;
+}
+
+}  // namespace
+
+Key with_presets(Key map, std::span<const Preset> presets) {
+  Key extends = file("extends", "").optional();
+  for (const auto& [name, yaml] : presets) {
+    extends.words.emplace_back(name);
+    extends.children.push_back(text(std::string(name), std::string(yaml)));
+  }
+  extends.about = fmt::format("What to start from: {}, or a file. Maps merge and lists replace.",
+                              join(extends.words, ", "));
+  map.children.insert(map.children.begin(), std::move(extends));
+  return map;
+}
+
+bool uses_preset(const Node& node, const Key& key) {
+  return key.type == Key::Type::map && !key.children.empty() &&
+         key.children.front().name == "extends" &&
+         (node.is_scalar() || (node.is_map() && node.find("extends") != nullptr));
+}
+
+Node expand_preset(const Node& node, const Key& key, const std::string& path) {
+  return expand(node, key, path, 0);
+}
+
+}  // namespace lissom::config
