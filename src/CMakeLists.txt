@@ -52,7 +52,8 @@ lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_C
 lissom_module(config PUBLIC lissom_formats PRIVATE yaml-cpp::yaml-cpp)
 lissom_module(job PUBLIC lissom_config lissom_store lissom_comm lissom_exec)
 lissom_module(training PUBLIC lissom_job lissom_learn)
-lissom_module(scene PUBLIC lissom_config lissom_geometry PRIVATE lissom_solvers_rod)
+lissom_module(scene PUBLIC lissom_config lissom_geometry
+              PRIVATE lissom_job lissom_solvers_mpm lissom_solvers_rod_contact)
 lissom_module(kinds/drone PUBLIC lissom_job lissom_scene
               PRIVATE lissom_studies_multicopter lissom_training)
 lissom_module(kinds/vortex PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_vortex)

@@ -82,7 +82,8 @@ TEST(Distance, PrimitivesHaveTheirKnownValues) {
 }
 
 TEST(Distance, NormalsAreGradientsAndLeadToTheSurface) {
-  for (const Shape& shape : std::vector<Shape>{sphere, box, cylinder, cone, Cone{center, axis, 1, 0.4}, torus}) {
+  for (const Shape& shape :
+       std::vector<Shape>{sphere, box, cylinder, cone, Cone{center, axis, 1, 0.4}, torus}) {
     const SolidField solid = distance_field(shape, 3, 1, 0);
     const DistanceField<float> single = field_cast<float>(solid.field);
     for (const Vec& point : points_near_center(3)) {
@@ -98,8 +99,8 @@ TEST(Distance, NormalsAreGradientsAndLeadToTheSurface) {
 }
 
 TEST(Distance, NormalsAreUnitAtCentresAndOnAxes) {
-  for (const Shape& shape : std::vector<Shape>{sphere, box, cylinder, torus, Sphere{}, Cylinder{}, Cone{},
-                                               Torus{}, mesh_of(Box{}, 1)}) {
+  for (const Shape& shape : std::vector<Shape>{sphere, box, cylinder, torus, Sphere{}, Cylinder{},
+                                               Cone{}, Torus{}, mesh_of(Box{}, 1)}) {
     const SolidField solid = distance_field(shape, 3, 0.25, 0.25);
     const DistanceField<float> single = field_cast<float>(solid.field);
     for (const Vec& point : {center, center + 0.01 * axis, Vec{}, Vec{0, 0, 0.01}, Vec{1, 0, 0},
@@ -112,7 +113,8 @@ TEST(Distance, NormalsAreUnitAtCentresAndOnAxes) {
 
 TEST(Distance, BoundsTouchTheSolid) {
   for (const auto& [shape, mesh] :
-       std::vector<std::pair<Shape, TriangleMesh>>{{sphere, icosphere(sphere, 4)}, {cone, mesh_of(cone, 0.05)},
+       std::vector<std::pair<Shape, TriangleMesh>>{{sphere, icosphere(sphere, 4)},
+                                                   {cone, mesh_of(cone, 0.05)},
                                                    {box, mesh_of(box, 1)},
                                                    {cylinder, mesh_of(cylinder, 0.03)},
                                                    {torus, mesh_of(torus, 0.03)}}) {

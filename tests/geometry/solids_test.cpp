@@ -47,9 +47,9 @@ TriangleMesh bracket() {
 
 TEST(Primitives, AreClosedEvenAndNearTheirVolume) {
   const Vec axis{0.6, 0, 0.8};
-  for (const Shape& shape :
-       std::vector<Shape>{Sphere{{1, 2, 3}, 2}, Box{{1, 0, 0}, {1, 2, 3}},
-                          Cylinder{{0, 1, 0}, axis, 0.5, 3}, Cone{{0, 1, 0}, axis, 1, 1.5}, Torus{{}, axis, 2, 0.8}}) {
+  for (const Shape& shape : std::vector<Shape>{
+           Sphere{{1, 2, 3}, 2}, Box{{1, 0, 0}, {1, 2, 3}}, Cylinder{{0, 1, 0}, axis, 0.5, 3},
+           Cone{{0, 1, 0}, axis, 1, 1.5}, Torus{{}, axis, 2, 0.8}}) {
     SCOPED_TRACE(shape.index());
     const TriangleMesh mesh = tessellate(shape, 1280).mesh;
     EXPECT_EQ(euler_number(mesh), std::holds_alternative<Torus>(shape) ? 0 : 2);

@@ -9,14 +9,13 @@
 #include "kinds/rod/handles.hpp"
 #include "kinds/rod/outline.hpp"
 #include "kinds/rod/output.hpp"
-#include "kinds/rod/places.hpp"
 #include "kinds/rod/soft_bodies.hpp"
 #include "kinds/rod/trust.hpp"
+#include "scene/rod_places.hpp"
 #include "scene/rod_properties.hpp"
 #include "scene/values.hpp"
 #include "scene/vectors.hpp"
 #include "solvers/rod/measures.hpp"
-#include "solvers/rod_contact/pairs.hpp"
 
 namespace lissom::kinds::rods {
 namespace {
@@ -28,10 +27,6 @@ using Vector = Vec3<double>;
 constexpr Index most_steps_together = 2000;
 constexpr Index most_vertex_steps_together = 2'000'000;
 constexpr Index curved_load_steps = 20;
-/// Of the sum of two radii.
-constexpr double slight_overlap = 0.1;
-/// Pairs of edges that lie within each other, and that every search for contacts must pass over.
-constexpr double most_neighbors = 1e8;
 
 void read_method(const Value& config, RodCase& into) {
   const auto has = [&](std::string_view name) {
@@ -55,46 +50,6 @@ void read_method(const Value& config, RodCase& into) {
   }
 }
 
-void read_contact(const Value& contact, RodCase& into) {
-  const rod::Model& rods = into.model.rods;
-  into.model.contact = {.enabled = contact["between_rods"].flag(),
-                        .edges_apart = static_cast<int>(contact["edges_apart"].integer()),
-                        .easing_time = contact["easing_time"].real()};
-  double pairs = 0;
-  for (const rod::Edge& edge : rods.edges) pairs += 2 * edge.radius / edge.length;
-  const auto edges = static_cast<double>(rods.edges.size());
-  if (into.model.contact.enabled && std::min(pairs, edges * edges) > most_neighbors) {
-    contact.fail(
-        fmt::format("the rods are {:.3g} edges thick, so contact would look at {:.2g} pairs of "
-                    "neighbours; give "
-                    "them fewer elements, or set contact.between_rods: false",
-                    pairs / edges, pairs));
-  }
-  const auto pair = rod_contact::deepest_overlap(rods, into.model.contact, rods.start.positions);
-  if (!pair) return;
-  const rod::Edge& first = rods.edges[pair->first];
-  const rod::Edge& second = rods.edges[pair->second];
-  const double share = -pair->gap / (first.radius + second.radius);
-  if (share < slight_overlap) return;
-  into.overlaps_until = into.model.contact.easing_time;
-  into.outline.warnings.push_back(
-      fmt::format("{} starts {:.3g} m deep in {} at {}; rods that overlap are pushed apart, unless "
-                  "contact.between_rods is false",
-                  into.names[rod_of(rods, first.from)], -pair->gap,
-                  into.names[rod_of(rods, second.from)], scene::point_text(pair->place)));
-}
-
-/// A contact has the geometric mean of its two sides, and a rod's is zero unless it is set.
-void warn_of_one_sided_friction(RodCase& into) {
-  const rigid::Materials materials = into.model.rigid.materials();
-  const auto is_rough = [](const auto& material) { return material.friction > 0; };
-  if (!is_rough(materials.floor) && std::ranges::none_of(materials.bodies, is_rough)) return;
-  if (std::ranges::any_of(into.model.rods.sections, is_rough)) return;
-  into.outline.warnings.emplace_back(
-      "the rods slide freely, since a contact needs friction on both sides; set material.friction "
-      "for them too");
-}
-
 Index load_steps_of(const Value& config, const std::vector<Drive>& drives) {
   if (config.has("solver") && config["solver"].has("load_steps")) {
     return config["solver"]["load_steps"].integer();
@@ -116,8 +71,8 @@ void set_in_motion(std::span<const scene::DrawnRod> drawn, RodCase& into) {
     const Value initial = drawn[number].key["initial"];
     if (into.is_static()) initial.fail(initial.path() + " needs mode dynamic");
     const rod::Rod& rod = model.rods[number];
-    const Vector velocity = vector_or_zero(initial, "velocity");
-    const Vector spin = vector_or_zero(initial, "spin");
+    const Vector velocity = scene::vector_or_zero(initial, "velocity");
+    const Vector spin = scene::vector_or_zero(initial, "spin");
     Vector moment;
     double mass = 0;
     for (int v = rod.first_vertex; v < rod.first_vertex + rod.vertices; ++v) {
@@ -146,20 +101,15 @@ std::unique_ptr<RodCase> read_scene(const Value& config, std::span<const scene::
   RodCase& into = *result;
   into.precision = context.precision;
   read_method(config, into);
-  into.model.gravity = vector_or_zero(config, "gravity");
-  for (const scene::DrawnRod& one : drawn) {
-    rod::add_rod(into.model.rods, scene::discretize(one));
-    into.names.push_back(one.name);
-  }
+  into.model.gravity = scene::vector_or_zero(config, "gravity");
+  scene::add_rods(drawn, into);
   warn_of_coarse_curves(drawn, into);
-  read_contact(config["contact"], into);
-  read_soft_bodies(config, into);
+  scene::read_contact(config["contact"], into, into.outline.warnings);
+  scene::read_soft_bodies(config, into, into.outline.warnings);
   WalkSetting setting{.context = context,
                       .duration = std::max(least_duration, guess_duration(config, into)),
                       .distance = {}};
   const std::vector<Drive> driven = read_bodies(config, setting, into);
-  check_soft_bodies(config, into);
-  warn_of_one_sided_friction(into);
   setting.distance = [&](const Vector& point) {
     return distance_to_fixed(into.model.rigid, point);
   };
@@ -198,7 +148,7 @@ std::vector<int> RodCase::drives_that(Drive::Role role) const {
 }
 
 std::string RodCase::vertex_text(int vertex, const std::vector<Vector>& positions) const {
-  const int number = rod_of(model.rods, vertex);
+  const int number = scene::rod_of(model.rods, vertex);
   return fmt::format("vertex {} of {}, at {}", vertex - model.rods.rods[number].first_vertex,
                      names[number], scene::point_text(positions[vertex]));
 }

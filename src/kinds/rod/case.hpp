@@ -9,20 +9,15 @@
 #include "kinds/rod/drive.hpp"
 #include "kinds/rod/loss.hpp"
 #include "kinds/rod/parameters.hpp"
-#include "solvers/coupled/model.hpp"
+#include "scene/coupled_scene.hpp"
 
 namespace lissom::kinds::rods {
 
 enum class Method : unsigned char { symplectic, implicit, equilibrium };
 
-struct RodCase : Case {
+struct RodCase : Case, scene::CoupledScene {
   Precision precision = Precision::float64;
   Method method = Method::symplectic;
-  coupled::Model model;
-  /// Of the rods, for messages.
-  std::vector<std::string> names;
-  /// Of the rigid bodies, at the start.
-  std::vector<geometry::Shape> shapes;
   /// One for each of the model's controls.
   std::vector<Drive> drives;
   Schedule schedule;
@@ -32,8 +27,6 @@ struct RodCase : Case {
   Index load_steps = 1;
   /// [s] Of explicit steps at the start.
   double step_limit = 0;
-  /// [s] Until then rods may overlap, since they were drawn so.
-  double overlaps_until = 0;
   /// Empty without `gradient`.
   Loss loss;
   std::vector<Parameter> parameters;

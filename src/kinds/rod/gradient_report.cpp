@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kinds/rod/columns.hpp"
 #include "kinds/rod/gradient.hpp"
+#include "scene/columns.hpp"
 
 namespace lissom::kinds::rods {
 namespace {
@@ -64,26 +64,30 @@ void report_gradient(const RodCase& from, const Gradient& gradient, Report& repo
   report.constant("gradient/vertex_position", "1/m", view_of(start.positions));
   report.constant("gradient/vertex_velocity", "s/m", view_of(start.velocities));
   report.constant("gradient/edge_spin", "s/rad",
-                  view_of(column(start.edges, &rod::EdgeState::spin)));
+                  view_of(scene::column(start.edges, &rod::EdgeState::spin)));
   if (const auto& bodies = gradient.start.rigid.bodies;
       from.model.rigid.count(rigid::Freedom::free) > 0) {
     using Pose = geometry::Pose<double>;
-    report.constant("gradient/body_position", "1/m", view_of(column(bodies, &Pose::position)));
-    report.constant("gradient/body_velocity", "s/m", view_of(column(bodies, &Pose::velocity)));
-    report.constant("gradient/body_spin", "s/rad", view_of(column(bodies, &Pose::spin)));
+    report.constant("gradient/body_position", "1/m",
+                    view_of(scene::column(bodies, &Pose::position)));
+    report.constant("gradient/body_velocity", "s/m",
+                    view_of(scene::column(bodies, &Pose::velocity)));
+    report.constant("gradient/body_spin", "s/rad", view_of(scene::column(bodies, &Pose::spin)));
   }
   if (const auto& particles = gradient.start.mpm.particles; !particles.empty()) {
     report.constant("gradient/particle_position", "1/m",
-                    view_of(column(particles, &mpm::Particle::position)));
+                    view_of(scene::column(particles, &mpm::Particle::position)));
     report.constant("gradient/particle_velocity", "s/m",
-                    view_of(column(particles, &mpm::Particle::velocity)));
+                    view_of(scene::column(particles, &mpm::Particle::velocity)));
   }
   report_grippers(from, gradient, report);
   if (const std::vector<int> loads = from.drives_that(Drive::Role::load); !loads.empty()) {
-    report.constant("gradient/load_force", "1/N",
-                    view_of(column(loads, [&](int load) { return gradient.drives[load].force; })));
-    report.constant("gradient/load_torque", "1/(N m)",
-                    view_of(column(loads, [&](int load) { return gradient.drives[load].torque; })));
+    report.constant(
+        "gradient/load_force", "1/N",
+        view_of(scene::column(loads, [&](int load) { return gradient.drives[load].force; })));
+    report.constant(
+        "gradient/load_torque", "1/(N m)",
+        view_of(scene::column(loads, [&](int load) { return gradient.drives[load].torque; })));
   }
   if (!all_finite(start.positions) || !all_finite(start.velocities)) broken = "the start";
   if (!std::ranges::all_of(gradient.drives, is_sound)) broken = "a gripper or a load";

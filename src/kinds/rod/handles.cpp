@@ -7,7 +7,7 @@
 #include <set>
 
 #include "kinds/rod/motion.hpp"
-#include "kinds/rod/places.hpp"
+#include "scene/rod_places.hpp"
 #include "scene/values.hpp"
 #include "scene/vectors.hpp"
 
@@ -69,8 +69,8 @@ class HandleReader {
   }
 
   void read_gripper(const Value& key) {
-    const int number = read_rod_number(key["rod"], model_);
-    add_hold(key, vertex_at(model_, number, key["at"].real()), number);
+    const int number = scene::read_rod_number(key["rod"], model_);
+    add_hold(key, scene::vertex_at(model_, number, key["at"].real()), number);
     into_.drives.back().role = Drive::Role::gripper;
     if (!key.has("release")) return;
     require_dynamic(key, "release");
@@ -84,7 +84,7 @@ class HandleReader {
   /// Warns once for a key whose vertex lies far from it.
   int nearest_vertex(const Value& at, int number) {
     const rod::Rod& rod = model_.rods[number];
-    const int vertex = vertex_at(model_, number, at.real());
+    const int vertex = scene::vertex_at(model_, number, at.real());
     double before = 0;
     double length = 0;
     for (int e = 0; e < rod.edges(); ++e) {
@@ -113,7 +113,7 @@ class HandleReader {
     if (const auto known = paths_.find(&key.node()); known != paths_.end()) {
       return path_from(key, known->second, start);
     }
-    const rod::Edge& edge = model_.edges[edge_at(model_.rods[number], vertex)];
+    const rod::Edge& edge = model_.edges[scene::edge_at(model_.rods[number], vertex)];
     const Path path = read_path(key, {start, edge.length / 2 + edge.radius},
                                 setting_.for_radius(edge.radius), into_.is_static());
     return paths_[&key.node()] = path;
@@ -122,7 +122,8 @@ class HandleReader {
   std::optional<Vec3<double>> direction_of(const Value& key, int vertex, int number) const {
     if (!key.has("direction")) return std::nullopt;
     const Vec3<double> direction = scene::read_direction(key["direction"]);
-    const Vec3<double> tangent = model_.start.edges[edge_at(model_.rods[number], vertex)].tangent;
+    const Vec3<double> tangent =
+        model_.start.edges[scene::edge_at(model_.rods[number], vertex)].tangent;
     if (dot(direction, tangent) < -1e-9) {
       key["direction"].fail(fmt::format(
           "{} points against {}, which runs along {} there; expected at most a right angle",
@@ -158,8 +159,8 @@ class HandleReader {
     Drive& load = into_.drives.emplace_back();
     load.role = Drive::Role::load;
     load.path.start = model_.start.positions[vertex];
-    load.force = vector_or_zero(key, "force");
-    load.torque = vector_or_zero(key, "torque");
+    load.force = scene::vector_or_zero(key, "force");
+    load.torque = scene::vector_or_zero(key, "torque");
     for (const auto& [name, time] :
          {std::pair{"start", &load.start}, {"ramp", &load.ramp}, {"end", &load.end}}) {
       require_dynamic(key, name);
@@ -182,7 +183,7 @@ class HandleReader {
 
 Keys handle_keys() {
   using namespace config;
-  const Keys load{at_key().or_default("1"),
+  const Keys load{scene::at_key().or_default("1"),
                   vector3("force", "N", "Keeps its direction as the rod moves.").optional(),
                   vector3("torque", "N m", "Keeps its direction too.").optional(),
                   real("start", "s", "When it begins. Otherwise 0.").at_least(0).optional(),
@@ -190,20 +191,22 @@ Keys handle_keys() {
                       .at_least(0)
                       .optional(),
                   real("end", "s", "When it stops. Otherwise never.").above(0).optional()};
-  return {end_key("root", "How the first end is held: clamped, pinned, free, or a map."),
-          end_key("tip", "How the last end is held, as for root."),
-          list_of(map("holds", "Supports anywhere along the rod.",
-                      joined({at_key()}, hold_keys("pinned"))))
-              .optional(),
-          list_of(map("loads", "Forces and torques on vertices.", load)).optional(),
-          list_of(map("masses", "Point masses, which touch nothing.",
-                      {at_key().or_default("1"), real("mass", "kg", "Its mass.").at_least(0)}))
-              .optional()};
+  return {
+      end_key("root", "How the first end is held: clamped, pinned, free, or a map."),
+      end_key("tip", "How the last end is held, as for root."),
+      list_of(map("holds", "Supports anywhere along the rod.",
+                  joined({scene::at_key()}, hold_keys("pinned"))))
+          .optional(),
+      list_of(map("loads", "Forces and torques on vertices.", load)).optional(),
+      list_of(map("masses", "Point masses, which touch nothing.",
+                  {scene::at_key().or_default("1"), real("mass", "kg", "Its mass.").at_least(0)}))
+          .optional()};
 }
 
 Key grippers_key() {
   using namespace config;
-  Keys keys = joined({rod_number_key().or_default("0"), at_key()}, hold_keys("pinned"));
+  Keys keys =
+      joined({scene::rod_number_key().or_default("0"), scene::at_key()}, hold_keys("pinned"));
   keys.push_back(real("release", "s", "When a pinned one lets go.").above(0).optional());
   return list_of(map("grippers", "Holds whose moves are stored as the series action.", keys))
       .optional();

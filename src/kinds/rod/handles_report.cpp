@@ -1,7 +1,7 @@
 #include <map>
 
-#include "kinds/rod/columns.hpp"
 #include "kinds/rod/handles.hpp"
+#include "scene/columns.hpp"
 
 namespace lissom::kinds::rods {
 namespace {
@@ -48,10 +48,11 @@ void report_grippers(const Moment& now, const std::vector<int>& grippers, Report
   const double next =
       static_cast<double>(std::min(now.step + schedule.every, schedule.steps)) * schedule.dt;
   const auto each = [&](const auto& value_of) {
-    return column(grippers, [&](int number) { return value_of(now.from.drives[number].path); });
+    return scene::column(grippers,
+                         [&](int number) { return value_of(now.from.drives[number].path); });
   };
-  report_field(report, now.from.precision, "grippers/position", "m",
-               each([&](const Path& path) { return path.position(time); }));
+  scene::report_field(report, now.from.precision, "grippers/position", "m",
+                      each([&](const Path& path) { return path.position(time); }));
   report.series(
       "action", "m",
       view_of(each([&](const Path& path) { return path.position(next) - path.position(time); })));
@@ -69,7 +70,7 @@ void report_handle_constants(const RodCase& from, Report& report) {
     const std::vector<int> numbers = from.drives_that(role);
     if (numbers.empty()) continue;
     const auto constant = [&, set = set](const char* name, const char* unit, const auto& value_of) {
-      report.constant(std::string(set) + name, unit, view_of(column(numbers, value_of)));
+      report.constant(std::string(set) + name, unit, view_of(scene::column(numbers, value_of)));
     };
     const auto of_drive = [&](auto member) {
       return [&from, member](int number) { return from.drives[number].*member; };

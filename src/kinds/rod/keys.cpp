@@ -1,9 +1,8 @@
 #include "job/mode.hpp"
-#include "kinds/rod/bodies.hpp"
 #include "kinds/rod/case.hpp"
 #include "kinds/rod/handles.hpp"
-#include "kinds/rod/places.hpp"
-#include "kinds/rod/soft_bodies.hpp"
+#include "kinds/rod/motion.hpp"
+#include "scene/rod_places.hpp"
 #include "scene/rods.hpp"
 
 namespace lissom::kinds::rods {
@@ -23,12 +22,7 @@ Key solver_key() {
                   .at_least(1)
                   .at_most(1000)
                   .optional(),
-              real("cell", "m",
-                   "Of the grid of soft_bodies, with 8 particles in each. Otherwise an eighth of "
-                   "the "
-                   "width of the thinnest body.")
-                  .above(0)
-                  .optional(),
+              scene::cell_key(),
               integer("load_steps",
                       "Static: follows the motions in this many straight parts, while gravity and "
                       "loads grow. Otherwise 1, or 20 if a motion is not straight.")
@@ -38,29 +32,17 @@ Key solver_key() {
       .optional();
 }
 
-Key contact_key() {
-  return map("contact", "Of rods with each other and with themselves.",
-             {flag("between_rods", "Without it they pass through each other, and steps cost less.")
-                  .or_default("true"),
-              integer("edges_apart", "Edges of one rod whose numbers differ by less never touch.")
-                  .at_least(2)
-                  .at_most(1e7)
-                  .or_default("2"),
-              real("easing_time", "s", "Over which rods that start in each other are pushed apart.")
-                  .above(0)
-                  .or_default("0.1")});
-}
-
 }  // namespace
 
 Keys rod_keys() {
   Keys own = handle_keys();
-  own.push_back(initial_key());
+  own.push_back(scene::initial_key());
   Keys keys{mode_key(),
             vector3("gravity", "m/s^2", "A uniform acceleration. Otherwise none.").optional(),
             scene::rods_key(own), grippers_key()};
-  for (const Key& key : body_keys()) keys.push_back(key);
-  keys.insert(keys.end(), {soft_bodies_key(), contact_key(), solver_key(), gradient_key()});
+  for (const Key& key : scene::body_keys({path_key()})) keys.push_back(key);
+  keys.insert(keys.end(),
+              {scene::soft_bodies_key(), scene::contact_key(), solver_key(), gradient_key()});
   return keys;
 }
 

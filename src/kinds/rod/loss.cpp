@@ -8,7 +8,7 @@
 
 #include "base/error.hpp"
 #include "formats/csv.hpp"
-#include "kinds/rod/places.hpp"
+#include "scene/rod_places.hpp"
 #include "scene/vectors.hpp"
 
 namespace lissom::kinds::rods {
@@ -75,8 +75,8 @@ void read_subject(const Value& key, const coupled::Model& model, Target& target)
     target.number = static_cast<int>(key[name].integer());
     return;
   }
-  const int number = key.has("rod") ? read_rod_number(key["rod"], model.rods) : 0;
-  target.number = vertex_at(model.rods, number, key.has("at") ? key["at"].real() : 1);
+  const int number = key.has("rod") ? scene::read_rod_number(key["rod"], model.rods) : 0;
+  target.number = scene::vertex_at(model.rods, number, key.has("at") ? key["at"].real() : 1);
 }
 
 void add_targets(const Value& key, const coupled::Model& model, const Schedule& schedule,
@@ -103,7 +103,8 @@ void add_targets(const Value& key, const coupled::Model& model, const Schedule& 
   }
   for (const auto& [at, rows] : read_tracks(key["file"], has_at)) {
     Target& one = loss.emplace_back(target);
-    if (has_at) one.number = vertex_at(model.rods, rod_of(model.rods, target.number), at);
+    if (has_at)
+      one.number = scene::vertex_at(model.rods, scene::rod_of(model.rods, target.number), at);
     follow(key["file"], rows, schedule, one);
   }
 }
@@ -135,9 +136,9 @@ void Target::add_adjoint(const coupled::Model& model, const Vec3<double>& by_pos
 
 config::Key gradient_key() {
   using namespace config;
-  Key at = at_key().optional();
+  Key at = scene::at_key().optional();
   at.about += " Otherwise 1.";
-  Key rod = rod_number_key().optional().alternative();
+  Key rod = scene::rod_number_key().optional().alternative();
   rod.about += " Otherwise 0.";
   return map("gradient",
              "Writes a loss, and its derivatives by the controls, the start and the materials.",

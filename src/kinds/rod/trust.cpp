@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "kinds/rod/places.hpp"
 #include "scene/drawn_curves.hpp"
+#include "scene/rod_places.hpp"
 #include "scene/values.hpp"
 #include "solvers/rigid/measures.hpp"
 #include "solvers/rod_contact/pairs.hpp"
@@ -99,13 +99,13 @@ void watch_holds(const Moment& now, double& extreme, Report& report) {
   }
   if (held.size() < 2) return;
   std::ranges::sort(held);
-  const std::vector<double> arcs = arc_lengths(model);
+  const std::vector<double> arcs = scene::arc_lengths(model);
   const std::vector<Vec3<double>>& x = now.state.rods.positions;
   for (std::size_t h = 1; h < held.size(); ++h) {
     const int a = held[h - 1];
     const int b = held[h];
-    const int number = rod_of(model, a);
-    if (!model.rods[number].inextensible || rod_of(model, b) != number) continue;
+    const int number = scene::rod_of(model, a);
+    if (!model.rods[number].inextensible || scene::rod_of(model, b) != number) continue;
     if (!passes(norm(x[b] - x[a]) / (arcs[b] - arcs[a]), taut, extreme)) continue;
     warn(now, a, "holds an inextensible rod that is taut up to its next hold",
          "its tension and the reactions along it are arbitrary, so give it slack or let it stretch",
@@ -166,7 +166,7 @@ double watch_contacts(const Moment& now, double& extreme, Report& report) {
                     describe(), depth, when(now)));
   };
   const auto name = [&](const rod::Edge& edge) {
-    return now.from.names[rod_of(model.rods, edge.from)];
+    return now.from.names[scene::rod_of(model.rods, edge.from)];
   };
   if (const auto pair =
           rod_contact::deepest_overlap(model.rods, model.contact, now.state.rods.positions)) {
@@ -204,7 +204,7 @@ void warn_of_coarse_curves(std::span<const scene::DrawnRod> drawn, RodCase& into
   for (std::size_t h = 0; h < model.hinges.size(); ++h) {
     const double angle = 2 * std::atan(natural_bend(model, h) / 2);
     if (angle <= most_natural_bend || !resists_bending(model, model.hinges[h])) continue;
-    angles[rod_of(model, model.hinges[h].vertex)].push_back(angle);
+    angles[scene::rod_of(model, model.hinges[h].vertex)].push_back(angle);
   }
   for (std::size_t number = 0; number < drawn.size(); ++number) {
     const scene::DrawnRod& one = drawn[number];

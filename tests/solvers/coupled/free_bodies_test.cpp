@@ -28,8 +28,8 @@ TEST(FreeBodies, TheFieldsWithoutBranchesAreThoseOfTheGeometry) {
   const Vector axis{0.36, 0.48, 0.8};
   for (const geometry::Shape& shape : std::vector<geometry::Shape>{
            Sphere{center, 0.4}, Box{center, {0.5, 0.8, 0.3}}, Cylinder{center, axis, 0.4, 0.5},
-Cone{center, axis, 0.4, 0.7}, Cone{center, axis, 0.6, 0.3},
- Torus{center, axis, 0.35, 0.15}, mesh_of(Box{center, {0.9, 1, 1}}, 12)}) {
+           Cone{center, axis, 0.4, 0.7}, Cone{center, axis, 0.6, 0.3},
+           Torus{center, axis, 0.35, 0.15}, mesh_of(Box{center, {0.9, 1, 1}}, 12)}) {
     SCOPED_TRACE(shape.index());
     const rigid::Model model = rigid::make_model({}, std::vector{fixed_body(shape, 0)}, 0.1);
     const rigid::Solid<double> solid = rigid::solid_of(model.bodies[0]);
@@ -53,9 +53,9 @@ Cone{center, axis, 0.4, 0.7}, Cone{center, axis, 0.6, 0.3},
 
 TEST(FreeBodies, AMeshHasTheInertiaOfItsPrimitive) {
   const Vector axis{0.36, 0.48, 0.8};
-  for (const geometry::Shape& shape :
-       std::vector<geometry::Shape>{Sphere{{1, 2, 3}, 1}, Box{{1, 2, 3}, {1, 2, 3}},
-                                    Cylinder{{1, 2, 3}, axis, 1, 3}, Cone{{1, 2, 3}, axis, 1, 3}, Torus{{}, axis, 1, 0.4}}) {
+  for (const geometry::Shape& shape : std::vector<geometry::Shape>{
+           Sphere{{1, 2, 3}, 1}, Box{{1, 2, 3}, {1, 2, 3}}, Cylinder{{1, 2, 3}, axis, 1, 3},
+           Cone{{1, 2, 3}, axis, 1, 3}, Torus{{}, axis, 1, 0.4}}) {
     const Vector along{1, -2, 0.7};
     const Vector exact = rigid::inertia_of(shape) * along;
     // The facets lie inside the surface.
@@ -219,7 +219,8 @@ TEST(FreeBodies, CollisionsKeepMomentumAndAngularMomentum) {
   const Vector axis{0.6, 0, 0.8};
   for (const geometry::Shape& shape : std::vector<geometry::Shape>{
            Sphere{place, 0.02}, Box{place, {0.03, 0.04, 0.05}}, Cylinder{place, axis, 0.02, 0.03},
-Cone{place, axis, 0.025, 0.04}, Torus{place, axis, 0.02, 0.005}, mesh_of(Sphere{place, 0.02}, 80)}) {
+           Cone{place, axis, 0.025, 0.04}, Torus{place, axis, 0.02, 0.005},
+           mesh_of(Sphere{place, 0.02}, 80)}) {
     SCOPED_TRACE(shape.index());
     std::vector bodies{free_body(shape, 0.5, {0.1, 1, 0}, {3, -2, 5})};
     bodies[0].cells = 24;

@@ -57,10 +57,10 @@ TEST(RigidGradients, AgreeWithDualNumbers) {
 TEST(RigidGradients, OfConesAgreeWithDualNumbers) {
   Episode episode = crowded(true);
   // The rope runs up the side of one and meets the apex of another, and a third lands on its rim.
-  std::vector bodies{fixed_body(Cone{{0.06, 0.02, 0.01}, {0, 0, 1}, 0.0183, 0.02}, 0.3),
-                     fixed_body(Cone{{0.2, 0.0143, 0.0045}, {0, -1, 0}, 0.004, 0.02}, 0.4),
-                     free_body(Cone{{0.5, 0, 0.0141}, {0.6, 0, 0.8}, 0.01, 0.02}, 0.5,
-                               {0.1, 0, -0.1}, {4, 0, 9})};
+  std::vector bodies{
+      fixed_body(Cone{{0.06, 0.02, 0.01}, {0, 0, 1}, 0.0183, 0.02}, 0.3),
+      fixed_body(Cone{{0.2, 0.0143, 0.0045}, {0, -1, 0}, 0.004, 0.02}, 0.4),
+      free_body(Cone{{0.5, 0, 0.0141}, {0.6, 0, 0.8}, 0.01, 0.02}, 0.5, {0.1, 0, -0.1}, {4, 0, 9})};
   bodies[1].freedom = Freedom::driven;
   bodies[1].pivot = episode.model.rigid.start.bodies[2].position;
   episode.model.rigid = rigid::make_model(floor_with(0.3, 0.25), bodies, 0.004);

@@ -1,10 +1,10 @@
-#include "kinds/rod/places.hpp"
+#include "scene/rod_places.hpp"
 
 #include <fmt/core.h>
 
 #include <span>
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 
 config::Key initial_key() {
   using namespace config;
@@ -59,4 +59,4 @@ int rod_of(const rod::Model& model, int vertex) {
   return static_cast<int>(next - model.rods.begin()) - 1;
 }
 
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene

@@ -1,5 +1,3 @@
-#include "kinds/rod/soft_bodies.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,12 +7,13 @@
 #include "base/memory.hpp"
 #include "base/text.hpp"
 #include "geometry/distance.hpp"
-#include "kinds/rod/places.hpp"
+#include "scene/coupled_scene.hpp"
+#include "scene/rod_places.hpp"
 #include "scene/shape.hpp"
 #include "scene/values.hpp"
 #include "solvers/mpm/sampling.hpp"
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 namespace {
 
 using config::Value;
@@ -27,10 +26,6 @@ constexpr double most_particles = 1e8;
 /// In the model, with room to grow.
 constexpr double bytes_per_particle = 2 * sizeof(mpm::Particle);
 constexpr double usual_poisson_ratio = 0.3;
-
-double poisson_ratio_of(const Value& key) {
-  return key.has("poisson_ratio") ? key["poisson_ratio"].real() : usual_poisson_ratio;
-}
 
 void read_material(const Value& key, mpm::BodyShape& into) {
   const Value model = key["model"];
@@ -71,7 +66,7 @@ void require_room(const Value& key, double particles, double cell) {
 }
 
 /// Tried at the spacing of the particles along each edge.
-void refuse_rods_within(const Value& key, const geometry::Shape& shape, const RodCase& from) {
+void refuse_rods_within(const Value& key, const geometry::Shape& shape, const CoupledScene& from) {
   const rod::Model& rods = from.model.rods;
   const double spacing = from.model.mpm.cell / 2;
   const double reach = std::ranges::max(rods.edges, {}, &rod::Edge::radius).radius;
@@ -85,12 +80,24 @@ void refuse_rods_within(const Value& key, const geometry::Shape& shape, const Ro
       const Vec3<double> x = first + static_cast<double>(k) / parts * along;
       if (edge.radius - solid.at(x).value <= spacing / 2) continue;
       key.fail(fmt::format("{} starts inside {}, at {}", from.names[rod_of(rods, edge.from)],
-                           key.path(), scene::point_text(x)));
+                           key.path(), point_text(x)));
     }
   }
 }
 
 }  // namespace
+
+double poisson_ratio_of(const Value& material) {
+  return material.has("poisson_ratio") ? material["poisson_ratio"].real() : usual_poisson_ratio;
+}
+
+config::Key cell_key() {
+  return config::real("cell", "m",
+                      "Of the grid of soft_bodies, with 8 particles in each. Otherwise an eighth "
+                      "of the width of the thinnest body.")
+      .above(0)
+      .optional();
+}
 
 config::Key soft_bodies_key() {
   using namespace config;
@@ -111,12 +118,12 @@ config::Key soft_bodies_key() {
            .at_least(0)
            .or_default("0")});
   return list_of(map("soft_bodies", "Solids and fluids, by the material point method.",
-                     {scene::shape_key(), material, initial_key()}))
+                     {shape_key(), material, initial_key()}))
       .optional();
 }
 
-void read_soft_bodies(const Value& config, RodCase& into) {
-  const std::vector<Value> keys = scene::items_of(config, "soft_bodies");
+void read_soft_bodies(const Value& config, CoupledScene& into, Warnings& warnings) {
+  const std::vector<Value> keys = items_of(config, "soft_bodies");
   const bool has_cell = config.has("solver") && config["solver"].has("cell");
   if (keys.empty()) {
     if (has_cell) config["solver"]["cell"].fail("solver.cell needs soft_bodies");
@@ -126,7 +133,7 @@ void read_soft_bodies(const Value& config, RodCase& into) {
   double cell = HUGE_VAL;
   for (const Value& key : keys) {
     mpm::BodyShape& body = bodies.emplace_back();
-    body.shape = scene::read_shape(key["shape"], into.outline.warnings);
+    body.shape = read_shape(key["shape"], warnings);
     read_material(key["material"], body);
     if (key.has("initial")) {
       body.velocity = vector_or_zero(key["initial"], "velocity");
@@ -150,52 +157,4 @@ void read_soft_bodies(const Value& config, RodCase& into) {
   }
 }
 
-void check_soft_bodies(const Value& config, const RodCase& from) {
-  const rigid::Model& rigid = from.model.rigid;
-  const std::vector<Value> keys = scene::items_of(config, "soft_bodies");
-  for (std::size_t s = 0; s < keys.size(); ++s) {
-    const mpm::Body& body = from.model.mpm.bodies[s];
-    for (int p = body.first; p < body.first + body.particles; ++p) {
-      const Vec3<double>& x = from.model.mpm.start.particles[p].position;
-      const auto refuse = [&](const std::string& other) {
-        keys[s].fail(
-            fmt::format("{} starts inside {}, at {}", keys[s].path(), other, scene::point_text(x)));
-      };
-      if (rigid.floor && x.z < rigid.floor->height) refuse("the floor");
-      for (std::size_t b = 0; b < rigid.bodies.size(); ++b) {
-        const double distance = rigid.bodies[b].distance(rigid.start.bodies[b].to_body(x)).value;
-        if (distance < -from.model.mpm.cell / 4) refuse(fmt::format("bodies.{}", b));
-      }
-    }
-  }
-}
-
-void add_soft_body_parameters(const Value& config, RodCase& into) {
-  for (std::size_t s = 0; const Value& body : scene::items_of(config, "soft_bodies")) {
-    const Value key = body["material"];
-    const auto add = [&](std::string_view name, const auto& derivative) {
-      if (!key.has(name)) return;
-      into.parameters.push_back({key[name].path(), [=](const coupled::Materials& by) {
-                                   return std::invoke(derivative, by.mpm[s]);
-                                 }});
-      into.parameters.back().has_slope = name != "friction" || key[name].real() > 0;
-    };
-    const double nu = poisson_ratio_of(key);
-    const Material own = into.model.mpm.materials[s];
-    add("youngs_modulus", [nu](const Material& by) {
-      return by.bulk_modulus / (3 - 6 * nu) + by.shear_modulus / (2 + 2 * nu);
-    });
-    add("poisson_ratio", [nu, own](const Material& by) {
-      return by.bulk_modulus * own.bulk_modulus * 2 / (1 - 2 * nu) -
-             by.shear_modulus * own.shear_modulus / (1 + nu);
-    });
-    add("yield_stress", &Material::yield_stress);
-    add("bulk_modulus", &Material::bulk_modulus);
-    add("density", &Material::density);
-    add("viscosity", &Material::viscosity);
-    add("friction", &Material::friction);
-    ++s;
-  }
-}
-
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene

@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include "geometry/primitives.hpp"
-#include "kinds/rod/bodies.hpp"
-#include "kinds/rod/columns.hpp"
+#include "scene/columns.hpp"
+#include "scene/coupled_report.hpp"
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 namespace {
 
 using Vector = Vec3<double>;
@@ -31,13 +31,13 @@ geometry::TriangleMesh surface_of(const geometry::Shape& shape) {
 
 /// Of all bodies, each in its own frame.
 struct Surfaces {
-  explicit Surfaces(const RodCase& from) {
-    for (Index b = 0; b < std::ssize(from.shapes); ++b) {
-      const geometry::TriangleMesh mesh = surface_of(from.shapes[b]);
+  explicit Surfaces(const Bodies& bodies) {
+    for (Index b = 0; b < std::ssize(bodies.shapes); ++b) {
+      const geometry::TriangleMesh mesh = surface_of(bodies.shapes[b]);
       const Index first = std::ssize(vertices);
       for (const auto& [i, j, k] : mesh.faces) faces.push_back({first + i, first + j, first + k});
       for (const Vector& vertex : mesh.vertices) {
-        vertices.push_back(from.model.rigid.start.bodies[b].to_body(vertex));
+        vertices.push_back(bodies.model.start.bodies[b].to_body(vertex));
       }
       owners.resize(vertices.size(), b);
     }
@@ -67,30 +67,29 @@ Vector turn_of(const Pose& pose) {
 
 }  // namespace
 
-void outline_bodies(RodCase& into) {
-  if (into.shapes.empty()) return;
-  Outline& outline = into.outline;
+void outline_bodies(const Bodies& bodies, Outline& outline) {
+  if (bodies.shapes.empty()) return;
   outline.sets.push_back({.name = "body_vertices", .cell = "vertex", .points = {"position"}});
   outline.sets.push_back({.name = "body_faces", .cell = "triangle", .points = {surface_field}});
   Index vertices = 0;
-  for (const geometry::Shape& shape : into.shapes) {
+  for (const geometry::Shape& shape : bodies.shapes) {
     const auto* const mesh = std::get_if<geometry::TriangleMesh>(&shape);
     vertices += mesh != nullptr ? std::ssize(mesh->vertices) : static_cast<Index>(squares_drawn);
   }
   outline.fields.push_back({surface_field, 3 * vertices, true});
 }
 
-void report_body_constants(const RodCase& from, Report& report) {
+void report_body_constants(const Bodies& bodies, Report& report) {
   using rigid::Body;
   using rigid::Material;
-  const rigid::Model& model = from.model.rigid;
+  const rigid::Model& model = bodies.model;
   if (model.floor) {
     report.constant("floor/height", "m", view_of(model.floor->height));
     report.constant("floor/friction", "1", view_of(model.floor->material.friction));
     report.constant("floor/kinetic_friction", "1", view_of(model.floor->material.kinetic_friction));
   }
   if (model.bodies.empty()) return;
-  const Surfaces surfaces(from);
+  const Surfaces surfaces(bodies);
   report.constant("bodies/vertices", "m", view_of(surfaces.vertices));
   report.constant("bodies/vertex_body", "1", view_of(surfaces.owners));
   report.constant("bodies/faces", "1", view_of(surfaces.faces));
@@ -111,19 +110,20 @@ void report_body_constants(const RodCase& from, Report& report) {
   property("bodies/spin_damping", "1/s", &Material::spin_damping);
 }
 
-void report_body_frame(const Moment& now, Report& report) {
-  const std::vector<Pose>& poses = now.state.rigid.bodies;
+void report_body_frame(const Bodies& bodies, const rigid::State& state, Precision precision,
+                       Report& report) {
+  const std::vector<Pose>& poses = state.bodies;
   if (poses.empty()) return;
   report.series("body_position", "m", view_of(column(poses, &Pose::position)));
   report.series("body_rotation", "rad", view_of(column(poses, turn_of)));
   report.series("body_velocity", "m/s", view_of(column(poses, &Pose::velocity)));
   report.series("body_spin", "rad/s", view_of(column(poses, &Pose::spin)));
   if (!report.wants(surface_field)) return;
-  Surfaces surfaces(now.from);
+  Surfaces surfaces(bodies);
   for (std::size_t v = 0; v < surfaces.vertices.size(); ++v) {
     surfaces.vertices[v] = poses[surfaces.owners[v]].to_world(surfaces.vertices[v]);
   }
-  report_field(report, now.from.precision, surface_field, "m", surfaces.vertices);
+  report_field(report, precision, surface_field, "m", surfaces.vertices);
 }
 
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene

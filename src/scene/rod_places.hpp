@@ -10,10 +10,10 @@
 #include "scene/vectors.hpp"
 #include "solvers/rod/model.hpp"
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 
 inline Vec3<double> vector_or_zero(const config::Value& map, std::string_view name) {
-  return map.has(name) ? scene::read_vector(map[name]) : Vec3<double>{};
+  return map.has(name) ? read_vector(map[name]) : Vec3<double>{};
 }
 
 /// The optional map `initial`, of a rod or a body.
@@ -37,4 +37,4 @@ inline int edge_at(const rod::Rod& rod, int vertex) {
 
 int rod_of(const rod::Model& model, int vertex);
 
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene

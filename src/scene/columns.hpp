@@ -10,7 +10,7 @@
 #include "exec/processor.hpp"
 #include "job/report.hpp"
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 
 /// Whole numbers become int64, and flags uint8.
 template <class Range, class ValueOf = std::identity>
@@ -39,4 +39,4 @@ void report_field(Report& report, Precision precision, std::string_view name, st
   }
 }
 
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene

@@ -1,12 +1,11 @@
-#include "kinds/rod/columns.hpp"
-#include "kinds/rod/soft_bodies.hpp"
+#include "scene/columns.hpp"
+#include "scene/coupled_report.hpp"
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 
-void outline_soft_bodies(RodCase& into) {
-  const Index particles = into.model.mpm.particles();
+void outline_soft_bodies(const mpm::Model& model, Outline& outline) {
+  const Index particles = model.particles();
   if (particles == 0) return;
-  Outline& outline = into.outline;
   outline.sets.push_back({.name = "particles", .cell = "vertex", .points = {"position"}});
   outline.fields.insert(outline.fields.end(), {{"particles/position", 3 * particles},
                                                {"particles/velocity", 3 * particles},
@@ -14,8 +13,7 @@ void outline_soft_bodies(RodCase& into) {
                                                {"particles/von_mises", particles, true}});
 }
 
-void report_soft_body_constants(const RodCase& from, Report& report) {
-  const mpm::Model& model = from.model.mpm;
+void report_soft_body_constants(const mpm::Model& model, Report& report) {
   if (model.bodies.empty()) return;
   std::vector<Index> owners;
   std::vector<double> volumes;
@@ -39,17 +37,18 @@ void report_soft_body_constants(const RodCase& from, Report& report) {
   property("soft_bodies/friction", "1", &mpm::Material::friction);
 }
 
-void report_soft_body_frame(const Moment& now, Report& report) {
-  const std::vector<mpm::Particle>& particles = now.state.mpm.particles;
+void report_soft_body_frame(const mpm::State& state, const mpm::Measures& measures,
+                            Precision precision, Report& report) {
+  const std::vector<mpm::Particle>& particles = state.particles;
   if (particles.empty()) return;
   const auto field = [&](std::string_view name, std::string_view unit, const auto& values) {
-    report_field(report, now.from.precision, name, unit, values);
+    report_field(report, precision, name, unit, values);
   };
   field("particles/position", "m", column(particles, &mpm::Particle::position));
   field("particles/velocity", "m/s", column(particles, &mpm::Particle::velocity));
-  field("particles/pressure", "Pa", now.soft.pressures);
-  field("particles/von_mises", "Pa", now.soft.von_mises);
-  report.series("soft_body_position", "m", view_of(now.soft.centers));
+  field("particles/pressure", "Pa", measures.pressures);
+  field("particles/von_mises", "Pa", measures.von_mises);
+  report.series("soft_body_position", "m", view_of(measures.centers));
 }
 
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene
