@@ -68,7 +68,7 @@ Key with_presets(Key map, std::span<const Preset> presets) {
 
 bool uses_preset(const Node& node, const Key& key) {
   return key.type == Key::Type::map && !key.children.empty() &&
-         key.children.front().name == "extends" &&
+         key.children.front().name == "extends" && !key.children.front().words.empty() &&
          (node.is_scalar() || (node.is_map() && node.find("extends") != nullptr));
 }
 
