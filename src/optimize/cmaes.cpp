@@ -1,6 +1,7 @@
 // CMA-ES on actions that are held for a segment of steps, each as a share of its limit.
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/bytes.hpp"
@@ -37,31 +38,56 @@ class Cmaes final : public Optimizer {
     return mean;
   }
 
+  /// Sequences of actions, which may be beyond the limits.
+  std::vector<double> unfold(std::span<const double> points) const {
+    const Index size = std::ssize(strategy_.mean());
+    std::vector<double> sequences(std::ssize(points) / size * length_);
+    for (Index i = 0; i < std::ssize(sequences); ++i) {
+      sequences[i] = limits_[i % width_] * points[i / length_ * size + source_of(i % length_)];
+    }
+    return sequences;
+  }
+
+  /// Beyond a limit the return is flat, and a mean that strays there would never come back. So
+  /// there a point pays for its excess, after Hansen et al., IEEE Trans. Evol. Comput. 13 (2009).
+  std::vector<double> penalties(std::span<const double> wanted, std::span<const double> taken,
+                                std::vector<double> returns) const {
+    const std::vector<double> mean = unfold(strategy_.mean());
+    std::vector<double> allowed = mean;
+    keep_within_limits(problem_, allowed);
+    std::ranges::sort(returns);
+    const double spread = returns[returns.size() * 3 / 4] - returns[returns.size() / 4];
+    const double weight = 2 * spread / (strategy_.mean_variance() * static_cast<double>(length_));
+    std::vector<double> all(returns.size());
+    for (Index i = 0; i < std::ssize(wanted) && std::isfinite(weight); ++i) {
+      if (mean[i % length_] == allowed[i % length_] || limits_[i % width_] == 0) continue;
+      all[i / length_] += weight * std::pow((wanted[i] - taken[i]) / limits_[i % width_], 2);
+    }
+    return all;
+  }
+
   void take_round() override {
     const int population = settings_.episodes_per_round();
-    const std::vector<double> points = strategy_.sample(key("cmaes", progress_.rounds));
-    const Index size = std::ssize(points) / population;
-    std::vector<double> sequences(population * length_);
-    for (Index e = 0; e < population; ++e) {
-      for (Index i = 0; i < length_; ++i) {
-        sequences[e * length_ + i] = limits_[i % width_] * points[e * size + source_of(i)];
-      }
-    }
-    keep_within_limits(problem_, sequences);
-    const std::vector<double> returns = play(environments_, sequences);
+    const std::vector<double> wanted = unfold(strategy_.sample(key("cmaes", progress_.rounds)));
+    std::vector<double> taken = wanted;
+    keep_within_limits(problem_, taken);
+    const std::vector<double> returns = play(environments_, taken);
     count(returns);
 
     std::vector<std::pair<bool, double>> costs(population);
     for (int e = 0; e < population; ++e) {
       costs[e] = {environments_.status(e).has_diverged, -returns[e]};
     }
+    const Index best = std::ranges::min_element(costs) - costs.begin();
+    const auto first = taken.begin() + best * length_;
+    offer({{first, first + length_}, returns[best]}, costs[best].first);
+
+    const std::vector<double> paid = penalties(wanted, taken, returns);
+    for (int e = 0; e < population; ++e) costs[e].second += paid[e];
     std::vector<int> ranking(population);
     std::iota(ranking.begin(), ranking.end(), 0);
     std::ranges::stable_sort(ranking, {}, [&](int e) { return costs[e]; });
     strategy_.update(ranking);
-    const int best = ranking.front();
-    const auto first = sequences.begin() + best * length_;
-    offer({{first, first + length_}, returns[best]}, costs[best].first);
   }
 
   std::string save_own() const override { return encode(strategy_); }

@@ -14,6 +14,14 @@ class Strategy {
  public:
   Strategy(std::vector<double> mean, double sigma, int population);
 
+  const std::vector<double>& mean() const { return mean_; }
+  /// Over the coordinates.
+  double mean_variance() const {
+    double trace = 0;
+    for (Index i = 0; i < size_; ++i) trace += covariance_[i * size_ + i];
+    return sigma_ * sigma_ * trace / static_cast<double>(size_);
+  }
+
   /// A row for each of the population. The key's element is not used.
   std::vector<double> sample(RandomKey key);
   /// `ranking` lists the rows of the last sample, the best first.
