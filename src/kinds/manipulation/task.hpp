@@ -17,7 +17,7 @@ namespace lissom::kinds::tasks {
 config::Key task_key(const config::Keys& own = {});
 
 /// `optimizer` is for read_failure().
-manipulation::Task read_task(const config::Value& task, std::string_view optimizer,
+manipulation::Task read_task(const config::Value& key, std::string_view optimizer,
                              std::vector<std::string>& warnings);
 
 /// The sets and fields of kind rod.

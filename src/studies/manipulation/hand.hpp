@@ -20,8 +20,8 @@ struct Hand {
   Placing now;
   Placing target;
   Joints joints{};
-  /// At the grasp.
-  geometry::Rotation<double> axes;
+  /// At the grasp, as pointing_down() takes it [rad].
+  double yaw = 0;
 };
 
 /// The numbers that hand_numbers() gives: a position, a quaternion w, x, y, z, and the joints.
@@ -29,6 +29,9 @@ inline constexpr int hand_observations = 14;
 
 /// Pointing down, with the fingers across the rod at these positions of its vertices.
 Hand grasp(const Task& task, const Gripper& gripper, std::span<const Vec3<double>> positions);
+
+/// Whether its joints put it where it is, to 0.1 mm, and if it holds an edge also to 0.01 rad.
+bool arm_agrees(const Gripper& gripper, const Hand& hand);
 
 /// One control step. If the arm cannot take the hand to where it would come, the hand stays, and
 /// its target is put back there.

@@ -78,6 +78,8 @@ void start_from(Task& task, const coupled::State& state);
 
 /// The vertex that a gripper holds beside its own, if it holds an edge.
 int second_vertex(const rod::Model& rods, const Gripper& gripper);
+/// Its own, and then any second one.
+std::vector<int> held_vertices(const rod::Model& rods, const Gripper& gripper);
 
 /// Why one of the task's grippers cannot take its grasp at the start: "is 0.91 m from its base,
 /// ...". No environment can be made while any has a reason.
