@@ -77,6 +77,7 @@ target_compile_options(lissom_learn PRIVATE -fno-trapping-math)
 target_compile_options(lissom_optimize PRIVATE -fno-trapping-math)
 
 include(${PROJECT_SOURCE_DIR}/jobs/Embed.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/Tasks.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake)
 add_dependencies(lissom_cli lissom_commit)
 target_include_directories(lissom_cli PUBLIC ${LISSOM_GENERATED})

@@ -169,7 +169,7 @@ void add_number_slopes(const Hand& hand, std::span<const double> by_numbers, Han
   by.now.position += Vector{by_numbers[0], by_numbers[1], by_numbers[2]};
   const auto [w, v] = quaternion_of(hand);
   const Quaternion by_quaternion{by_numbers[3], {by_numbers[4], by_numbers[5], by_numbers[6]}};
-  by.now.turn += slope_from_torque(hand.now.turn, 0.5 * (by_quaternion * Quaternion{w, -v}).v);
+  by.now.turn += slope_from_torque(hand.now.turn, 0.5 * (by_quaternion * Quaternion{w, -1.0 * v}).v);
   for (std::size_t k = 0; k < by.joints.size(); ++k) by.joints[k] += by_numbers[7 + k];
 }
 
