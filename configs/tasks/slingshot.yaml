@@ -8,8 +8,9 @@ task:
       elements: 11
       radius: 0.01
       # With the bodies' 0.3, the friction is 0.02.
-      material: {youngs_modulus: 1.0e+5, shear_modulus: 0, friction: 0.00133, damping: 30, twist_damping: 20}
-      section: {stretch_stiffness: 251.33, mass_per_length: 0.05, twist_inertia: 50}
+      material: {shear_modulus: 0, friction: 0.00133, damping: 30, twist_damping: 20}
+      # The published 7.9e-4 N m^2 stores little, but has no bound where the loosed band folds.
+      section: {bending_stiffness: 0, stretch_stiffness: 251.33, mass_per_length: 0.05, twist_inertia: 50}
       pinned: [0, 1, 10, 11]
   contact: {edges_apart: 3}
   floor: {friction: 0.3}

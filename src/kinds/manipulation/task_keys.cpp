@@ -33,7 +33,7 @@ Key arms_key() {
            .above(0)
            .at_most(10)
            .or_default("0.85"),
-       real("lowest", "m", "A target stays at or above this z.").or_default("0.03"),
+       real("lowest", "m", "A target cannot be lowered beyond this z.").or_default("0.03"),
        real("max_move", "m", "Of a target in one step.").above(0).at_most(1).or_default("0.01"),
        real("max_turn_deg", "deg", "Of a target about each axis in one step.")
            .above(0)

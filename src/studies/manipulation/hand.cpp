@@ -19,13 +19,14 @@ void add(Placing& sum, double weight, const Placing& term) {
   sum.turn += weight * term.turn;
 }
 
-/// Keeps a target high enough, and then draws it towards the arm's axis until it is within reach.
+/// Keeps a target from sinking too low, and then draws it towards the arm's axis until it is within reach.
 struct Limit {
-  Limit(const Task& task, const Vector& base, const Vector& wanted)
+  Limit(const Task& task, const Vector& base, const Vector& last, const Vector& wanted)
       : offset(wanted - base), radius(std::hypot(offset.x, offset.y)), target(wanted) {
     const double furthest = 0.99 * task.reach;
-    target.z = std::clamp(std::max(wanted.z, task.lowest), base.z - furthest, base.z + furthest);
+    target.z = std::clamp(std::max(wanted.z, std::min(task.lowest, last.z)), base.z - furthest, base.z + furthest);
     is_height_free = target.z == wanted.z;
+    keeps_height = !is_height_free && target.z == last.z && last.z < task.lowest;
     offset.z = target.z - base.z;
     most = std::sqrt(task.reach * task.reach - offset.z * offset.z);
     if (radius <= most) return;
@@ -33,8 +34,8 @@ struct Limit {
     target.y = base.y + most / radius * offset.y;
   }
 
-  /// From the derivative by the target to that by what was wanted.
-  Vector undo(Vector by) const {
+  /// Takes the derivative by the target to that by the last one, and returns that by the move.
+  Vector undo(Vector& by) const {
     if (radius > most) {
       const Vector out{offset.x / radius, offset.y / radius, 0};
       const double along = dot(by, out);
@@ -42,6 +43,7 @@ struct Limit {
       by = most / radius * (by - along * out);
       by.z = height;
     }
+    if (!is_height_free && !keeps_height) by.z = 0;
     return {by.x, by.y, is_height_free ? by.z : 0};
   }
 
@@ -50,6 +52,7 @@ struct Limit {
   Vector target;
   double most = 0;
   bool is_height_free = true;
+  bool keeps_height = false;
 };
 
 struct Quaternion {
@@ -130,7 +133,7 @@ bool arm_agrees(const Gripper& gripper, const Hand& hand) {
 HandMove::HandMove(const Task& task, const Gripper& gripper, const Hand& from,
                    const Placing& action)
     : before(from), after(from), wanted(from.target.position + action.position) {
-  after.target = {Limit(task, gripper.arm.base, wanted).target, from.target.turn + action.turn};
+  after.target = {Limit(task, gripper.arm.base, from.target.position, wanted).target, from.target.turn + action.turn};
   after.now = at(share_left(task, task.frames));
   is_taken = std::isfinite(norm(after.now.position) + norm(after.now.turn));
   if (is_taken) after.joints = gripper.arm.follow(from.joints, pose_of(after), task.step_time());
@@ -189,13 +192,13 @@ Placing undo_move(const Task& task, const Gripper& gripper, const HandMove& move
   add_at(task.frames, by.now);
   for (int k = 0; k < task.frames; ++k) add_at(k + 1, by_frames[k]);
   by.now = by_before;
-  if (move.is_taken) {
-    by.target.position = Limit(task, gripper.arm.base, move.wanted).undo(by.target.position);
-  } else {
+  if (!move.is_taken) {
     add(by.now, 1, by.target);
     by.target = {};
+    return {};
   }
-  return by.target;
+  const Limit limit(task, gripper.arm.base, move.before.target.position, move.wanted);
+  return {limit.undo(by.target.position), by.target.turn};
 }
 
 }  // namespace lissom::manipulation

@@ -55,7 +55,8 @@ struct Task {
 
   /// With which a hand follows its target [s].
   double lag = 0.1;
-  /// A target stays within this of its arm's base, and at or above this height [m].
+  /// A target stays within this of its arm's base, and is not lowered where it is at or below this
+  /// height [m].
   double reach = 0.85;
   double lowest = 0.03;
   /// Of an action, in one step: [m], and about each axis [rad].
