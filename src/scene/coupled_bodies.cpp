@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/coupled_scene.hpp"
+#include "scene/prism.hpp"
 #include "scene/rod_places.hpp"
 #include "scene/shape.hpp"
 #include "scene/values.hpp"
@@ -39,9 +40,17 @@ Material read_material(const Value& key) {
           .spin_damping = or_else("spin_damping", 0)};
 }
 
+geometry::Shape read_body_shape(const Value& shape, std::vector<std::string>& warnings) {
+  if (!shape.has("prism")) return read_shape(shape, warnings);
+  for (const Value& member : shape.items()) {
+    if (member.node().name != "prism") member.fail(member.path() + " places a file, not a prism");
+  }
+  return read_prism(shape["prism"]);
+}
+
 rigid::BodyShape read_body(const Value& key, std::vector<std::string>& warnings) {
   rigid::BodyShape body;
-  body.shape = read_shape(key["shape"], warnings);
+  body.shape = read_body_shape(key["shape"], warnings);
   body.material = read_material(key);
   if (key.has("motion")) body.freedom = Freedom::driven;
   if (key.has("density") || key.has("mass")) body.freedom = Freedom::free;
@@ -55,8 +64,8 @@ rigid::BodyShape read_body(const Value& key, std::vector<std::string>& warnings)
     body.spin = vector_or_zero(key["initial"], "spin");
   }
   if (key.has("cells")) {
-    if (!key["shape"].has("file"))
-      key["cells"].fail(key["cells"].path() + " is for a shape from a file");
+    if (!std::holds_alternative<geometry::TriangleMesh>(body.shape))
+      key["cells"].fail(key["cells"].path() + " is for a shape from a file, or a prism");
     body.cells = static_cast<int>(key["cells"].integer());
   }
   return body;
@@ -99,6 +108,8 @@ config::Keys body_keys(const config::Keys& drives) {
   using namespace config;
   Keys floor{real("height", "m", "Its z.").or_default("0")};
   Keys body{shape_key()};
+  Keys& shapes = body.front().children;
+  shapes.insert(std::ranges::find(shapes, "file", &Key::name), prism_key());
   for (const Key& key : friction_keys()) {
     floor.push_back(key);
     body.push_back(key);
@@ -117,7 +128,7 @@ config::Keys body_keys(const config::Keys& drives) {
            .at_least(0)
            .optional(),
        real("spin_damping", "1/s", "The same for its spin.").at_least(0).optional(),
-       integer("cells", "Of a file's distance field, along its longest side. Otherwise 64.")
+       integer("cells", "Of a mesh's distance field, along its longest side. Otherwise 64.")
            .at_least(8)
            .at_most(512)
            .optional()});

@@ -10,6 +10,7 @@
 #include "config/parse.hpp"
 #include "config/resolve.hpp"
 #include "scene/motion.hpp"
+#include "scene/prism.hpp"
 #include "scene/shape.hpp"
 #include "support/scratch.hpp"
 
@@ -111,6 +112,36 @@ TEST(Flag, IsReadAndWrittenAsYamlHasIt) {
   EXPECT_FALSE(config::Value(no)["open"].flag());
   EXPECT_EQ(emit_document(yes), "open: true\n");
   EXPECT_THAT(refusal("open: 1"), HasSubstr("open is 1; expected true or false"));
+}
+
+geometry::TriangleMesh prism(const std::string& yaml) {
+  const config::Node node = resolve(config::parse_document(yaml, {"a.yaml", {}}), prism_key(),
+                                    "prism", config::Extent::whole);
+  return read_prism(config::Value(node, "prism"));
+}
+
+TEST(Prism, HasTheVolumeAndCentreOfItsOutlineEitherWayRound) {
+  // An L of area 4, with its centroid at (1.25, 0.75). The second repeats its first corner.
+  for (const std::string outline : {"[[0, 0], [3, 0], [3, 1], [1, 1], [1, 2], [0, 2]]",
+                                    "[[0, 0], [0, 2], [1, 2], [1, 1], [3, 1], [3, 0], [0, 0]]"}) {
+    for (const auto& [axis, center] : {std::pair{"x", Vec{0, 1.25, 5.75}},
+                                       {"y", Vec{0.75, 0, 6.25}},
+                                       {"z", Vec{1.25, 0.75, 5}}}) {
+      const geometry::Measures found = geometry::measure(
+          prism("{center: [0, 0, 5], height: 2, outline: " + outline + ", along: " + axis + "}"));
+      EXPECT_NEAR(found.volume, 8, 1e-12);
+      EXPECT_NEAR(found.area, 2 * 4 + 2 * 10, 1e-12);
+      EXPECT_LT(norm(found.center - center), 1e-12);
+    }
+  }
+}
+
+TEST(Prism, RefusesAnOutlineThatBoundsNoSolid) {
+  for (const std::string outline :
+       {"[[0, 0], [1, 0]]", "[[0, 0], [1, 0], [2, 0]]", "[[0, 0], [2, 1], [2, 0], [0, 2]]"}) {
+    EXPECT_THAT([&] { prism("{height: 1, outline: " + outline + "}"); },
+                testing::ThrowsMessage<std::runtime_error>(HasSubstr("prism.outline is a list")));
+  }
 }
 
 }  // namespace
