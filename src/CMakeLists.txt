@@ -63,7 +63,8 @@ lissom_module(kinds/fem PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_fe
 lissom_module(kinds/regression PUBLIC lissom_job PRIVATE lissom_training)
 lissom_module(kinds/rod PUBLIC lissom_job lissom_scene
               PRIVATE lissom_solvers_coupled lissom_solvers_implicit_rod)
-lissom_module(kinds/manipulation PUBLIC lissom_job lissom_scene lissom_studies_manipulation)
+lissom_module(kinds/manipulation PUBLIC lissom_job lissom_scene lissom_studies_manipulation
+              PRIVATE lissom_optimize lissom_training)
 lissom_module(runner SUBFOLDERS plan folder work pipeline export slurm
               PUBLIC lissom_job PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
 lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)
@@ -98,7 +99,7 @@ target_link_libraries(lissom_solvers_coupled PUBLIC lissom_reverse)
 # All of the program but its CUDA back end, which is chosen when it is linked.
 add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
 target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex lissom_kinds_pbf
-                      lissom_kinds_pbd_rope
+                      lissom_kinds_pbd_rope lissom_kinds_manipulation
                       lissom_kinds_fem lissom_kinds_rod lissom_kinds_regression lissom_kinds_drone)
 add_executable(lissom)
 target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)
