@@ -8,6 +8,10 @@ target_link_libraries(bench_vortex PRIVATE lissom_solvers_vortex lissom_cuda ben
 add_executable(bench_rod_contact rod_contact.cpp)
 target_link_libraries(bench_rod_contact PRIVATE lissom_solvers_coupled lissom_cuda benchmark::benchmark)
 
+add_executable(bench_pbf_learned pbf_learned.cpp)
+target_include_directories(bench_pbf_learned PRIVATE ${PROJECT_SOURCE_DIR}/cuda)
+target_link_libraries(bench_pbf_learned PRIVATE lissom_solvers_pbf lissom_cuda benchmark::benchmark)
+
 add_executable(bench_fem fem_steps.cpp)
 target_link_libraries(bench_fem PRIVATE lissom_solvers_fem lissom_cuda benchmark::benchmark)
 

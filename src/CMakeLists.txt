@@ -57,8 +57,9 @@ lissom_module(scene PUBLIC lissom_config lissom_geometry
 lissom_module(kinds/drone PUBLIC lissom_job lissom_scene
               PRIVATE lissom_studies_multicopter lissom_training)
 lissom_module(kinds/vortex PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_vortex)
-lissom_module(kinds/pbf PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pbf)
-lissom_module(kinds/pbd_rope PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pbf)
+lissom_module(kinds/pbf PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pbf lissom_training)
+lissom_module(kinds/pbd_rope PUBLIC lissom_job lissom_scene
+              PRIVATE lissom_solvers_pbf lissom_training)
 lissom_module(kinds/fem PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_fem)
 lissom_module(kinds/regression PUBLIC lissom_job PRIVATE lissom_training)
 lissom_module(kinds/rod PUBLIC lissom_job lissom_scene

@@ -6,6 +6,7 @@
 #include "comm/communicator.hpp"
 #include "exec/counters.hpp"
 #include "geometry/primitives.hpp"
+#include "selftest/pbf_models.hpp"
 #include "selftest/suite.hpp"
 #include "solvers/pbf/simulation.hpp"
 #include "solvers/pbf/source.hpp"
@@ -35,8 +36,8 @@ pbf::Scene scene_of(double side, bool extras) {
 
 template <class Real>
 struct Tank {
-  Tank(double side, bool extras, const Processor& processor)
-      : scene(scene_of(side, extras)),
+  Tank(pbf::Scene given, double side, const Processor& processor)
+      : scene(std::move(given)),
         simulation(pbf::make_simulation<Real>(scene, processor, *ranks, counters)) {
     pbf::Source block;
     block.bounds = {{}, {side, side, side}};
@@ -55,8 +56,14 @@ struct Tank {
 };
 
 template <class Real>
-Trial steps(const Processor& processor, Index side, bool extras) {
-  const auto tank = std::make_shared<Tank<Real>>(static_cast<double>(side), extras, processor);
+Trial steps(const Processor& processor, Index side, bool extras,
+            std::optional<pbf::LearnedForm> form = {}) {
+  pbf::Scene scene = scene_of(static_cast<double>(side), extras);
+  if (form) {
+    scene.learned = sample_model(scene, *form);
+    scene.projection.iterations = 2;
+  }
+  const auto tank = std::make_shared<Tank<Real>>(scene, static_cast<double>(side), processor);
   tank->simulation->relax(2);
   tank->simulation->step(dt, dt);
   tank->simulation->step(dt, 2 * dt);
@@ -65,7 +72,7 @@ Trial steps(const Processor& processor, Index side, bool extras) {
   output.insert(output.end(), particles.begin(), particles.end());
   output.push_back(std::byte{tank->simulation->first_lost().has_value()});
   // Each of the 21 sums of a plain step reads about 35 slots for each particle.
-  const double bytes = extras ? 0 : 21 * 35 * 4 * static_cast<double>(side * side * side);
+  const double bytes = extras || form ? 0 : 21 * 35 * 4 * static_cast<double>(side * side * side);
   return {output, {.bytes = bytes}, [tank] { tank->simulation->step(dt, 2 * dt); }};
 }
 
@@ -76,6 +83,13 @@ void check_in(Suite& suite) {
               [&](auto on) { return steps<Real>(processor_of(on), side, false); });
   suite.check(with_precision<Real>("fluid: step with every feature"),
               [&](auto on) { return steps<Real>(processor_of(on), side, true); });
+  const auto learned = [&](const char* name, pbf::LearnedForm form) {
+    suite.check(with_precision<Real>(name),
+                [&](auto on) { return steps<Real>(processor_of(on), side, false, form); });
+  };
+  learned("fluid: learned radial step", pbf::LearnedForm::radial);
+  learned("fluid: learned one-layer step", pbf::LearnedForm::one_layer);
+  learned("fluid: learned two-layer step", pbf::LearnedForm::two_layer);
 }
 
 }  // namespace

@@ -99,8 +99,7 @@ class Reader {
   }
 
   double number(const std::string& name) const {
-    if (!h5::exists(group_, name)) refuse(name, "is missing");
-    const h5::Handle array = h5::open(group_, name);
+    const h5::Handle array = open(name, 1);
     if (store::product(h5::shape_of(array)) != 1) refuse(name, "is not one number");
     const double value = h5::read<double>(array).at(0);
     if (!std::isfinite(value)) refuse(name, "is not finite");

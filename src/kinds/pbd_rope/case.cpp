@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "math/random.hpp"
 #include "scene/vectors.hpp"
+#include "training/constraint_key.hpp"
 
 namespace lissom::kinds {
 namespace {
@@ -64,11 +65,29 @@ void lay_out(const Value& config, Point position, Point heading, Draws draws, Pb
     position += into.rope.spacing * heading;
     const Point aside = draws.vector();
     const double angle = random["bend"].real() * draws.share();
-    heading = std::cos(angle) * heading +
-              std::sin(angle) * unit(aside - dot(aside, heading) * heading);
+    heading =
+        std::cos(angle) * heading + std::sin(angle) * unit(aside - dot(aside, heading) * heading);
   }
   into.outline.is_random =
       random["direction"].flag() || random["bend"].real() > 0 || random["speed"].real() > 0;
+}
+
+void take_constraint(const Value& config, int dimensions, PbdRopeCase& into) {
+  const training::Constraint constraint = training::read_constraint_key(config);
+  const auto* const model = std::get_if<pbf::LearnedRope>(&constraint);
+  if (model == nullptr)
+    config["constraint"]["file"].fail("constraint.file holds a fluid, which kind: pbf runs");
+  if (config.has("bending")) {
+    config["bending"].fail(
+        "bending cannot be set with constraint, which has learned its own; drop it, or set it to "
+        "null");
+  }
+  into.outline.warnings = training::check_setting(
+      config, dimensions, {model->dimensions, model->iterations, model->spacing, model->dt});
+  into.outline.automatic_dt = model->dt;
+  into.dimensions = model->dimensions;
+  into.rope.constraints = model->constraints;
+  if (!config.has("iterations")) into.rope.iterations = model->iterations;
 }
 
 }  // namespace
@@ -103,7 +122,9 @@ config::Keys pbd_rope_keys() {
            "An iteration takes about 1.5 times this share out of a bend. Otherwise 0.01.")
           .at_least(0)
           .at_most(1)
-          .optional()};
+          .optional(),
+      training::constraint_key("A learned rope, in the place of the lengths and the bending. It "
+                               "brings its iterations and automatic dt.")};
 }
 
 std::unique_ptr<Case> read_pbd_rope_case(const Value& config, const CaseContext& context) {
@@ -131,6 +152,7 @@ std::unique_ptr<Case> read_pbd_rope_case(const Value& config, const CaseContext&
     if (!std::isnormal(norm(heading))) direction.refuse("a direction");
   }
   made->dimensions = dimensions.count() == 2 ? 2 : 3;
+  if (config.has("constraint")) take_constraint(config, dimensions.count(), *made);
   lay_out(config, start, unit(heading), Draws(context, made->dimensions), *made);
 
   const Index values = made->dimensions * count;

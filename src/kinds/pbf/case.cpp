@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kinds/pbf/checks.hpp"
+#include "kinds/pbf/constraint.hpp"
 #include "kinds/pbf/outline.hpp"
 #include "kinds/pbf/sources.hpp"
 #include "scene/motion.hpp"
@@ -101,6 +102,7 @@ std::vector<NamedSource> read_scene(const Value& config, const CaseContext& cont
   scene.spacing = config["spacing"].real();
   const bool wide = scene.dimensions == 2 && scene.kernel != pbf::KernelKind::cubic;
   scene.radius = scene.spacing * real_or(config, "kernel_radius", wide ? 2.5 : 2);
+  if (config.has("constraint")) take_constraint(config, dimensions.count(), into);
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     scene.obstacles[i].solid = solid_field(shapes[i], obstacles[i], scene);
   }

@@ -9,6 +9,11 @@
 
 namespace lissom::kinds {
 
+/// In spacings.
+inline constexpr double least_kernel_radius = 1.5;
+inline constexpr double most_kernel_radius = 4;
+inline constexpr double usual_viscosity = 0.01;
+
 struct PbfCase : Case {
   Precision precision = Precision::float64;
   pbf::Scene scene;

@@ -6,6 +6,7 @@
 #include "comm/items.hpp"
 #include "exec/counters.hpp"
 #include "job/report.hpp"
+#include "kinds/pbf/roundness.hpp"
 #include "kinds/pbf/rows.hpp"
 #include "solvers/pbf/slots.hpp"
 
@@ -156,6 +157,16 @@ FluidSummary report_fluid(pbf::Simulation<Real>& simulation, double time, Index 
   return summary;
 }
 
+template <class Real>
+double fluid_roundness(const pbf::Simulation<Real>& simulation, Index total, int dimensions,
+                       Communicator& ranks) {
+  const std::vector<pbf::Particle<Real>> particles = simulation.particles();
+  const auto position = [&](std::size_t i) { return vec_cast<double>(particles[i].position); };
+  return roundness(IdOrder(particles, total, ranks).rows(position), dimensions, ranks);
+}
+
+template double fluid_roundness(const pbf::Simulation<float>&, Index, int, Communicator&);
+template double fluid_roundness(const pbf::Simulation<double>&, Index, int, Communicator&);
 template FluidSummary report_fluid(pbf::Simulation<float>&, double, Index, const PbfCase&,
                                    const JobContext&, Report&);
 template FluidSummary report_fluid(pbf::Simulation<double>&, double, Index, const PbfCase&,

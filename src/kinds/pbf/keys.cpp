@@ -1,6 +1,9 @@
+#include <fmt/core.h>
+
 #include "kinds/pbf/case.hpp"
 #include "scene/motion.hpp"
 #include "scene/shape.hpp"
+#include "training/constraint_key.hpp"
 
 namespace lissom::kinds {
 namespace {
@@ -28,13 +31,14 @@ Keys solver_keys() {
   return {
       real("spacing", "m", "Between particles at rest.").at_least(1e-9).at_most(1e9),
       real("kernel_radius", "spacings", "Otherwise 2; for poly6_spiky and poly6 in 2D, 2.5.")
-          .at_least(1.5)
-          .at_most(4)
+          .at_least(least_kernel_radius)
+          .at_most(most_kernel_radius)
           .optional(),
-      choice("kernel", {"cubic", "poly6_spiky", "poly6"},
-             "Of the density and its gradient. poly6_spiky is the pair of Macklin and Mueller, "
-             "under which deep fluid never comes to rest. poly6 follows its own gradient, which lets "
- "particles pair up; it teaches a learned kernel.")
+      choice(
+          "kernel", {"cubic", "poly6_spiky", "poly6"},
+          "Of the density and its gradient. poly6_spiky is the pair of Macklin and Mueller, "
+          "under which deep fluid never comes to rest. poly6 follows its own gradient, which lets "
+          "particles pair up; it teaches a learned kernel.")
           .or_default("cubic"),
       real("density", "kg/m^3", "At rest. It scales energy and momentum, and not the motion.")
           .above(0)
@@ -85,10 +89,13 @@ Keys solver_keys() {
                .above(0)
                .optional()})
           .optional(),
+      training::constraint_key(
+          "A learned one, in the place of the density constraint and the artificial pressure. It "
+          "brings its radius, iterations and automatic dt; kernel then only measures."),
       real("viscosity", "1", "The XSPH coefficient, which acts once a step.")
           .at_least(0)
           .at_most(1)
-          .or_default("0.01"),
+          .or_default(fmt::format("{}", usual_viscosity)),
       real("wall_viscosity", "1", "The same between fluid and solids. Zero is free slip.")
           .at_least(0)
           .at_most(1)

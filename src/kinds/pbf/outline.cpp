@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "solvers/pbf/learned.hpp"
 #include "solvers/pbf/slots.hpp"
 #include "solvers/pbf/walls.hpp"
 
@@ -40,7 +41,9 @@ double bytes_per_particle(const PbfCase& from) {
   const double reach = pbf::search_radii * from.scene.radius / from.scene.spacing;
   const double neighbours =
       std::numbers::pi * reach * reach * (from.scene.dimensions == 3 ? 4 * reach / 3 : 1);
-  return 5 * neighbours + (from.precision == Precision::float32 ? 330 : 560);
+  const bool graph = from.scene.learned && from.scene.learned->form != pbf::LearnedForm::radial;
+  const bool single = from.precision == Precision::float32;
+  return 5 * neighbours + (single ? 330 : 560) * (graph ? 1.3 : 1);
 }
 
 }  // namespace
@@ -86,16 +89,19 @@ void outline_accuracy(const config::Value& config, const Scales& scales, PbfCase
   const double crossing = scene.spacing / scales.speed;
   const double top_speed = scales.speed + endless_fall(config["time"], scene);
   if (top_speed > 0) outline.automatic_dt = accurate_step * scene.spacing / top_speed;
+  if (scene.learned) outline.automatic_dt = scene.learned->dt;
   if (config["time"].has("dt")) {
-    const config::Value dt = config["time"]["dt"];
-    if (dt.is("auto")) {
-      if (top_speed == 0) dt.refuse("a number > 0, since nothing in the scene moves");
-    } else if (dt.real() > longest_step * crossing) {
+    const config::Value key = config["time"]["dt"];
+    if (key.is("auto") && !outline.automatic_dt)
+      key.refuse("a number > 0, since nothing in the scene moves");
+    const double dt = key.is("auto") ? outline.automatic_dt.value_or(0) : key.real();
+    if (dt > longest_step * crossing) {
       outline.warnings.push_back(fmt::format(
           "time.dt is {:g} s, above the limit of {:.3g} s in which fluid at {:.3g} m/s crosses a "
-          "spacing; it will be compressed, and may pass thin obstacles; use {:.3g} s or less, or "
-          "auto",
-          dt.real(), longest_step * crossing, scales.speed, accurate_step * crossing));
+          "spacing; it will be compressed, and may pass thin obstacles; {}",
+          dt, longest_step * crossing, scales.speed,
+          scene.learned ? "train the constraint at a shorter step"
+                        : fmt::format("use {:.3g} s or less, or auto", accurate_step * crossing)));
     }
   }
 
@@ -109,6 +115,7 @@ void outline_accuracy(const config::Value& config, const Scales& scales, PbfCase
                     reach));
   }
 
+  if (scene.learned) return;
   const double spacings = scene.radius / scene.spacing;
   const double eigenvalue = largest_eigenvalue(scene.dimensions, spacings, scene.kernel);
   if (scene.projection.relaxation * eigenvalue > 2) {

@@ -31,11 +31,11 @@ struct History {
 template <class Real>
 class PbfJob final : public Job {
  public:
-  PbfJob(const PbfCase& from, const JobContext& context)
+  PbfJob(const PbfCase& from, const pbf::Walls& walls, const JobContext& context)
       : case_(from),
         context_(context),
-        surroundings_(from.scene, context.ranks),
-        simulation_(pbf::make_simulation<Real>(from.scene, context.processor, context.ranks,
+        surroundings_(from.scene, walls, context.ranks),
+        simulation_(pbf::make_simulation<Real>(from.scene, walls, context.processor, context.ranks,
                                                context.counters)) {
     const auto particles = pbf::make_particles<Real>(from.sources, from.scene, context.ranks);
     total_ = offsets_of(gather_each(context.ranks, std::ssize(particles))).back();
@@ -95,6 +95,10 @@ class PbfJob final : public Job {
     report.metric("worst_density_error", history_.worst_density_error);
     report.metric("kinetic_energy", last_.kinetic_energy);
     report.metric("closest_pair", last_.closest_pair);
+    if (!case_.scene.tank) {
+      report.metric("roundness",
+                    fluid_roundness(*simulation_, total_, case_.scene.dimensions, context_.ranks));
+    }
     if (history_.steps > 0) warn_of_poor_steps(report);
     if (case_.scene.projection.tolerance == 0) return;
     report.metric("mean_iterations", static_cast<double>(history_.iterations) /
@@ -153,8 +157,10 @@ class PbfJob final : public Job {
 
 std::unique_ptr<Job> start(std::span<const Case* const> cases, const JobContext& context) {
   const auto& from = dynamic_cast<const PbfCase&>(*cases.front());
-  if (from.precision == Precision::float32) return std::make_unique<PbfJob<float>>(from, context);
-  return std::make_unique<PbfJob<double>>(from, context);
+  const pbf::Walls walls = pbf::wall_particles(from.scene);
+  if (from.precision == Precision::float32)
+    return std::make_unique<PbfJob<float>>(from, walls, context);
+  return std::make_unique<PbfJob<double>>(from, walls, context);
 }
 
 }  // namespace

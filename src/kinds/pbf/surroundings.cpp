@@ -8,10 +8,10 @@
 namespace lissom::kinds {
 namespace {
 
-using Walls = std::vector<pbf::WallParticle<double>>;
+using Particles = std::vector<pbf::WallParticle<double>>;
 
 template <class Real>
-std::vector<Vec3<Real>> positions_at(const Walls& walls, const pbf::Scene& scene, double time) {
+std::vector<Vec3<Real>> positions_at(const Particles& walls, const pbf::Scene& scene, double time) {
   std::vector<geometry::Motion> motions;
   std::vector<geometry::Pose<double>> poses;
   for (Index body = 0; body <= std::ssize(scene.obstacles); ++body) {
@@ -29,7 +29,7 @@ std::vector<Vec3<Real>> positions_at(const Walls& walls, const pbf::Scene& scene
 }
 
 /// -1 for the tank, or the number of the obstacle.
-std::vector<Index> bodies_of(const Walls& walls) {
+std::vector<Index> bodies_of(const Particles& walls) {
   std::vector<Index> bodies(walls.size());
   std::ranges::transform(walls, bodies.begin(), [](const auto& wall) { return wall.body - 1; });
   return bodies;
@@ -61,12 +61,13 @@ void report_forces(const pbf::Scene& scene, Report& report) {
 }  // namespace
 
 template <class Real>
-Surroundings<Real>::Surroundings(const pbf::Scene& scene, const Communicator& ranks)
-    : scene_(scene), leads_(ranks.rank() == 0) {
-  const Walls all = wall_particles(scene, true);
-  moving_total_ = std::ssize(all);
+Surroundings<Real>::Surroundings(const pbf::Scene& scene, const pbf::Walls& walls,
+                                 const Communicator& ranks)
+    : scene_(scene), leads_(ranks.rank() == 0), moving_total_(std::ssize(walls.moving)) {
+  if (leads_) all_ = walls;
   const std::vector<Index> shares = row_shares(moving_total_, ranks.size());
-  moving_.assign(all.begin() + shares[ranks.rank()], all.begin() + shares[ranks.rank() + 1]);
+  moving_.assign(walls.moving.begin() + shares[ranks.rank()],
+                 walls.moving.begin() + shares[ranks.rank() + 1]);
 }
 
 template <class Real>
@@ -74,13 +75,13 @@ void Surroundings<Real>::report_constants(Report& report) const {
   if (!leads_) return;
   report_domain(scene_, report);
   report_forces(scene_, report);
-  if (const Walls still = wall_particles(scene_, false); !still.empty()) {
-    std::vector<Vec3<Real>> positions = positions_at<Real>(still, scene_, 0);
+  if (!all_.still.empty()) {
+    std::vector<Vec3<Real>> positions = positions_at<Real>(all_.still, scene_, 0);
     report.constant("walls/position", "m", as_rows(positions, scene_.dimensions));
-    report.constant("walls/body", "1", view_of(bodies_of(still)));
+    report.constant("walls/body", "1", view_of(bodies_of(all_.still)));
   }
   if (moving_total_ > 0) {
-    report.constant("moving_walls/body", "1", view_of(bodies_of(wall_particles(scene_, true))));
+    report.constant("moving_walls/body", "1", view_of(bodies_of(all_.moving)));
   }
 }
 

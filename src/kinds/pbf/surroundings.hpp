@@ -15,7 +15,7 @@ namespace lissom::kinds {
 template <class Real>
 class Surroundings {
  public:
-  Surroundings(const pbf::Scene& scene, const Communicator& ranks);
+  Surroundings(const pbf::Scene& scene, const pbf::Walls& walls, const Communicator& ranks);
 
   void report_constants(Report& report) const;
   /// Collective.
@@ -25,6 +25,8 @@ class Surroundings {
   const pbf::Scene& scene_;
   bool leads_;
   Index moving_total_ = 0;
+  /// For the constants, on the first rank only.
+  pbf::Walls all_;
   /// This rank's rows.
   std::vector<pbf::WallParticle<double>> moving_;
 };

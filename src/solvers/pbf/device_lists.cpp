@@ -1,6 +1,7 @@
 #include "solvers/pbf/device_lists.hpp"
 
 #include "exec/loops.hpp"
+#include "solvers/pbf/device_walk.hpp"
 #include "solvers/pbf/law_list.hpp"
 
 namespace lissom::pbf {
@@ -27,6 +28,14 @@ void Neighbours<Real, Device>::sum(Device device, const Law& law,
                law, operands, owned_, {lengths_.span(), starts_.span()}, entries_.span()});
 }
 
+template <class Real>
+template <class Law>
+void Neighbours<Real, Device>::walk(Device device, const Law& law) const {
+  for_each(device, owned_.size(),
+           WalkNeighbours<Law, Real, Device>{
+               law, owned_, {lengths_.span(), starts_.span()}, entries_.span()});
+}
+
 template class Neighbours<float, Device>;
 template class Neighbours<double, Device>;
 
@@ -34,7 +43,10 @@ template class Neighbours<double, Device>;
 #define LISSOM_INSTANTIATE(Law, Real)                                   \
   template void Neighbours<Real, Device>::sum(Device, const Law<Real>&, \
                                               const Operands<Real, Device>&) const;
+#define LISSOM_INSTANTIATE_LEARNED(Law, Real) \
+  template void Neighbours<Real, Device>::walk(Device, const Law<Real, Device>&) const;
 // NOLINTEND(bugprone-macro-parentheses)
 LISSOM_PBF_LAWS(LISSOM_INSTANTIATE)
+LISSOM_PBF_LEARNED_LAWS(LISSOM_INSTANTIATE_LEARNED)
 
 }  // namespace lissom::pbf

@@ -1,23 +1,12 @@
 // Sums over neighbours on the CPU, with a particle in each lane.
 
-#include <algorithm>
-#include <array>
-
 #include "exec/loops.hpp"
-#include "math/pack_access.hpp"
+#include "solvers/pbf/host_lanes.hpp"
 #include "solvers/pbf/law_list.hpp"
 #include "solvers/pbf/neighbours.hpp"
 
 namespace lissom::pbf {
 namespace {
-
-template <class Real>
-[[gnu::always_inline]] inline Quad<Pack<Real>> gather(const Quad<Real>* quads,
-                                                      const std::uint32_t* entries) {
-  return gather_quads<Real>([&](int lane) {
-    return reinterpret_cast<const std::byte*>(quads) + std::size_t{8} * entries[lane];
-  });
-}
 
 /// What a law does not read is never fetched, since all of this is inlined.
 template <class Law, class Real>
@@ -31,11 +20,7 @@ template <class Law, class Real>
   };
   for (Index pack = 0; pack * P::width < owned.size(); ++pack) {
     const Span<const Slot, Host> slots = owned.subspan(pack * P::width, P::width);
-    std::array<std::uint32_t, P::width> own{};
-    for (Index lane = 0; lane < P::width; ++lane) {
-      own[lane] = slots[std::min(lane, slots.size() - 1)] * (sizeof(Quad<Real>) / 8);
-    }
-    const Site<P>& mine = sites(own.data());
+    const Site<P>& mine = sites(entries_of<Real>(slots).data());
     typename Law::template Sums<P> sums;
     const std::uint32_t* const end = chunk.entries.data() + chunk.starts[pack + 1];
     for (const auto* next = chunk.entries.data() + chunk.starts[pack]; next != end;

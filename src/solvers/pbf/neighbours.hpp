@@ -50,6 +50,9 @@ class Neighbours<Real, Host> {
 
   template <class Law>
   void sum(Host host, const Law& law, const Operands<Real, Host>& operands) const;
+  /// For the laws that learned_tables.hpp describes, which name their own arrays.
+  template <class Law>
+  void walk(Host host, const Law& law) const;
 
  private:
   Span<const Slot, Host> owned_;
@@ -64,6 +67,8 @@ class Neighbours<Real, Device> {
 
   template <class Law>
   void sum(Device device, const Law& law, const Operands<Real, Device>& operands) const;
+  template <class Law>
+  void walk(Device device, const Law& law) const;
 
  private:
   Span<const Slot, Device> owned_;

@@ -3,6 +3,7 @@
 // What a fluid case is, apart from its particles. SI units; docs/pbf.md has the symbols.
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "solvers/pbf/kernel.hpp"
 
 namespace lissom::pbf {
+
+struct LearnedFluid;
 
 template <class Real>
 struct Forces {
@@ -63,6 +66,9 @@ struct Scene {
   double radius = 2;
   KernelKind kernel = KernelKind::cubic;
   Projection projection;
+  /// If set, it is the constraint. Of `projection` only the iterations then count, and `kernel`
+  /// measures the density and the vorticity.
+  std::shared_ptr<const LearnedFluid> learned;
   /// XSPH coefficients: among the fluid, and between it and solids.
   double viscosity = 0;
   double wall_viscosity = 0;

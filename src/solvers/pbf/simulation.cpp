@@ -8,6 +8,7 @@
 #include "exec/reduce.hpp"
 #include "solvers/pbf/domain.hpp"
 #include "solvers/pbf/laws.hpp"
+#include "solvers/pbf/learned_constraint.hpp"
 #include "solvers/pbf/neighbours.hpp"
 #include "solvers/pbf/solids.hpp"
 #include "solvers/pbf/step_loops.hpp"
@@ -40,7 +41,8 @@ class Fluid final : public Simulation<Real> {
   using Quads = Span<Quad<Real>, Space>;
 
  public:
-  Fluid(Space space, const Scene& scene, Communicator& ranks, Counters& counters)
+  Fluid(Space space, const Scene& scene, const Walls& walls, Communicator& ranks,
+        Counters& counters)
       : space_(space),
         scene_(scene),
         ranks_(ranks),
@@ -50,8 +52,10 @@ class Fluid final : public Simulation<Real> {
         per_density_(real(1 / lattice_.density)),
         repulsion_(repulsion_of(scene, lattice_)),
         cells_(cells_of(scene)),
-        solids_(space, scene, cells_, slots_),
-        domain_(space, ranks, counters, cells_, period_cast<Real>(scene.period()), slots_) {}
+        solids_(space, scene, walls, cells_, slots_),
+        domain_(space, ranks, counters, cells_, period_cast<Real>(scene.period()), slots_) {
+    if (scene.learned) learned_.emplace(space, scene, counters, slots_, domain_, neighbours_);
+  }
 
   void set_particles(std::span<const Particle<Real>> particles) override {
     domain_.set_particles(particles);
@@ -67,7 +71,7 @@ class Fluid final : public Simulation<Real> {
       predict(0);
       find_neighbours();
       for (const Index end = std::min(done + between_searches, iterations); done < end; ++done)
-        iterate(0);
+        iterate(std::nullopt);
       for_particles("pbf.commit",
                     Displace<Real, Space>{domain_.particles(), domain_.owned(),
                                           slots_.spans().places, solids_.contact().period});
@@ -151,6 +155,7 @@ class Fluid final : public Simulation<Real> {
     phase("pbf.neighbours", [&] {
       pairs_ = neighbours_.find(space_,
                                 {slots_.spans(), domain_.owned(), cells_, real(radius * radius)});
+      if (learned_) learned_->fit_slots();
     });
   }
 
@@ -178,12 +183,28 @@ class Fluid final : public Simulation<Real> {
     for (; result.iterations < projection.iterations; ++result.iterations) iterate(scene_.k(dt));
     for (; projection.tolerance > 0 && !meets_tolerance(); ++result.iterations) {
       if (result.iterations >= projection.max_iterations) return {result.iterations, false};
-      iterate(0);
+      iterate(std::nullopt);
     }
     return result;
   }
 
-  void iterate(double k) {
+  /// Without `k` no pair term acts. A learned one has its own strength.
+  void iterate(std::optional<double> k) {
+    const Box<Real> tank = solids_.has_contact() ? Box<Real>{} : box_cast<Real>(scene_.walls());
+    if (learned_) {
+      learned_->iterate(k.has_value(), tank);
+    } else {
+      correct_density(k.value_or(0), tank);
+    }
+    const Quads places = slots_.spans().places;
+    if (solids_.has_contact()) {
+      for_particles("pbf.collide",
+                    Collide<Real, Space>{domain_.owned(), places, solids_.contact()});
+    }
+    domain_.refresh_positions(places);
+  }
+
+  void correct_density(double k, const Box<Real>& tank) {
     const Projection& projection = scene_.projection;
     const SlotSpans<Real, Space> slots = slots_.spans();
     const Multiplier<Real> multiplier{kernel_, per_density_, real(lattice_.own),
@@ -192,15 +213,9 @@ class Fluid final : public Simulation<Real> {
     for_pairs("pbf.density", multiplier, slots.places, slots.places, slots.multipliers);
     domain_.refresh_positions(slots.multipliers);
 
-    const Correction<Real> correction{
-        kernel_, real(k * repulsion_), real(projection.relaxation / lattice_.steepness),
-        solids_.has_contact() ? Box<Real>{} : box_cast<Real>(scene_.walls())};
+    const Correction<Real> correction{kernel_, real(k * repulsion_),
+                                      real(projection.relaxation / lattice_.steepness), tank};
     for_pairs("pbf.correct", correction, slots.multipliers, slots.multipliers, slots.places);
-    if (solids_.has_contact()) {
-      for_particles("pbf.collide",
-                    Collide<Real, Space>{domain_.owned(), slots.places, solids_.contact()});
-    }
-    domain_.refresh_positions(slots.places);
   }
 
   void commit(double dt) {
@@ -209,8 +224,12 @@ class Fluid final : public Simulation<Real> {
                   DeriveVelocity<Real, Space>{domain_.particles(), domain_.owned(), slots,
                                               real(1 / dt), real(scene_.viscosity)});
     domain_.refresh_values(slots.velocities);
-    for_pairs("pbf.viscosity", Smoothing<Real>{kernel_, real(1 / lattice_.poly6)}, slots.places,
-              slots.velocities, slots.multipliers);
+    if (learned_ && learned_->has_viscosity()) {
+      learned_->smooth(real(1 / lattice_.poly6));
+    } else {
+      for_pairs("pbf.viscosity", Smoothing<Real>{kernel_, real(1 / lattice_.poly6)}, slots.places,
+                slots.velocities, slots.multipliers);
+    }
     for_particles(
         "pbf.commit",
         Commit<Real, Space>{domain_.particles(), domain_.owned(), slots.places, slots.multipliers,
@@ -248,23 +267,28 @@ class Fluid final : public Simulation<Real> {
   Solids<Real, Space> solids_;
   Domain<Real, Space> domain_;
   Neighbours<Real, Space> neighbours_;
+  std::optional<LearnedConstraint<Real, Space>> learned_;
   Scratch<Space> scratch_;
 };
 
 }  // namespace
 
 template <class Real>
-std::unique_ptr<Simulation<Real>> make_simulation(const Scene& scene, const Processor& processor,
-                                                  Communicator& ranks, Counters& counters) {
+std::unique_ptr<Simulation<Real>> make_simulation(const Scene& scene, const Walls& walls,
+                                                  const Processor& processor, Communicator& ranks,
+                                                  Counters& counters) {
   if (processor.device == DeviceKind::cuda) {
-    return std::make_unique<Fluid<Real, Device>>(Device{}, scene, ranks, counters);
+    return std::make_unique<Fluid<Real, Device>>(Device{}, scene, walls, ranks, counters);
   }
-  return std::make_unique<Fluid<Real, Host>>(Host{processor.threads}, scene, ranks, counters);
+  return std::make_unique<Fluid<Real, Host>>(Host{processor.threads}, scene, walls, ranks,
+                                             counters);
 }
 
-template std::unique_ptr<Simulation<float>> make_simulation(const Scene&, const Processor&,
-                                                            Communicator&, Counters&);
-template std::unique_ptr<Simulation<double>> make_simulation(const Scene&, const Processor&,
-                                                             Communicator&, Counters&);
+template std::unique_ptr<Simulation<float>> make_simulation(const Scene&, const Walls&,
+                                                            const Processor&, Communicator&,
+                                                            Counters&);
+template std::unique_ptr<Simulation<double>> make_simulation(const Scene&, const Walls&,
+                                                             const Processor&, Communicator&,
+                                                             Counters&);
 
 }  // namespace lissom::pbf

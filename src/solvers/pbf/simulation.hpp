@@ -7,7 +7,7 @@
 
 #include "exec/processor.hpp"
 #include "solvers/pbf/particle.hpp"
-#include "solvers/pbf/scene.hpp"
+#include "solvers/pbf/walls.hpp"
 
 namespace lissom {
 class Communicator;
@@ -47,9 +47,16 @@ class Simulation {
   virtual std::vector<Crowding<Real>> measure(double time) = 0;
 };
 
-/// The scene, the ranks and the counters must outlive it.
+/// The scene, the ranks and the counters must outlive it. `walls` are the scene's.
+template <class Real>
+std::unique_ptr<Simulation<Real>> make_simulation(const Scene& scene, const Walls& walls,
+                                                  const Processor& processor, Communicator& ranks,
+                                                  Counters& counters);
+
 template <class Real>
 std::unique_ptr<Simulation<Real>> make_simulation(const Scene& scene, const Processor& processor,
-                                                  Communicator& ranks, Counters& counters);
+                                                  Communicator& ranks, Counters& counters) {
+  return make_simulation<Real>(scene, wall_particles(scene), processor, ranks, counters);
+}
 
 }  // namespace lissom::pbf

@@ -6,9 +6,10 @@ namespace lissom::pbf {
 namespace {
 
 template <class Real, class Space>
-Buffer<WallParticle<Real>, Space> upload_walls(const Scene& scene, bool moving) {
+Buffer<WallParticle<Real>, Space> upload_walls(const std::vector<WallParticle<double>>& walls) {
   std::vector<WallParticle<Real>> particles;
-  for (const auto& [position, body] : wall_particles(scene, moving)) {
+  particles.reserve(walls.size());
+  for (const auto& [position, body] : walls) {
     particles.push_back({vec_cast<Real>(position), body});
   }
   return Buffer<WallParticle<Real>, Space>::uploaded(particles);
@@ -38,7 +39,7 @@ Body<Real> body_at(const Scene& scene, Index number, double time) {
 }  // namespace
 
 template <class Real, class Space>
-Solids<Real, Space>::Solids(Space space, const Scene& scene, const Cells& cells,
+Solids<Real, Space>::Solids(Space space, const Scene& scene, const Walls& walls, const Cells& cells,
                             Slots<Real, Space>& slots)
     : space_(space),
       scene_(scene),
@@ -46,14 +47,14 @@ Solids<Real, Space>::Solids(Space space, const Scene& scene, const Cells& cells,
       slots_(slots),
       tank_moves_(!scene.motion_of(0).is_still()),
       bodies_(std::ssize(scene.obstacles) + 1),
-      moving_(upload_walls<Real, Space>(scene, true)) {
+      moving_(upload_walls<Real, Space>(walls.moving)) {
   std::vector<float> samples;
   for (const Obstacle& obstacle : scene.obstacles) {
     samples.insert(samples.end(), obstacle.solid.samples.begin(), obstacle.solid.samples.end());
   }
   samples_ = Buffer<float, Space>::uploaded(samples);
   pose_bodies(0);
-  const Index end = place(upload_walls<Real, Space>(scene, false), SlotRanges::first_still);
+  const Index end = place(upload_walls<Real, Space>(walls.still), SlotRanges::first_still);
   slots_.resize({end, end, end});
   keys_ = {};
   order_ = {};

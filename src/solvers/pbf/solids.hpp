@@ -11,7 +11,8 @@ template <class Real, class Space>
 class Solids {
  public:
   /// The scene and the slots must outlive it.
-  Solids(Space space, const Scene& scene, const Cells& cells, Slots<Real, Space>& slots);
+  Solids(Space space, const Scene& scene, const Walls& walls, const Cells& cells,
+         Slots<Real, Space>& slots);
 
   /// Moves what moves. The slots of the fluid are then to be filled anew.
   void pose(double time);

@@ -97,14 +97,15 @@ double shell(const Vec3<Index>& counts, const Vec3<Index>& layers) {
 
 }  // namespace
 
-Particles wall_particles(const Scene& scene, bool moving) {
-  Particles particles;
-  if (scene.tank && scene.tank->motion.is_still() != moving)
-    add_tank(scene, *scene.tank, particles);
-  for (int number = 0; number < std::ssize(scene.obstacles); ++number) {
-    if (scene.obstacles[number].motion.is_still() != moving) add_obstacle(scene, number, particles);
-  }
-  return particles;
+Walls wall_particles(const Scene& scene) {
+  Walls walls;
+  const auto kind = [&](const geometry::Motion& motion) -> Particles& {
+    return motion.is_still() ? walls.still : walls.moving;
+  };
+  if (scene.tank) add_tank(scene, *scene.tank, kind(scene.tank->motion));
+  for (int number = 0; number < std::ssize(scene.obstacles); ++number)
+    add_obstacle(scene, number, kind(scene.obstacles[number].motion));
+  return walls;
 }
 
 double estimate_wall_particles(const Scene& scene, bool moving) {

@@ -16,8 +16,12 @@ struct WallParticle {
   int body = 0;
 };
 
-/// Those of the bodies that move, or of the others.
-std::vector<WallParticle<double>> wall_particles(const Scene& scene, bool moving);
+struct Walls {
+  std::vector<WallParticle<double>> still;
+  std::vector<WallParticle<double>> moving;
+};
+
+Walls wall_particles(const Scene& scene);
 
 /// About how many there are of either kind. Allocates nothing.
 double estimate_wall_particles(const Scene& scene, bool moving);

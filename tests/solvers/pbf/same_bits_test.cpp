@@ -5,6 +5,7 @@
 #include "cuda_emulation/emulation.hpp"
 #include "cuda_emulation/setting.hpp"
 #include "geometry/primitives.hpp"
+#include "selftest/pbf_models.hpp"
 #include "solvers/pbf/scenes.hpp"
 #include "support/thread_ranks.hpp"
 
@@ -97,6 +98,32 @@ TYPED_TEST(FluidBits, EmulatedCard) {
       EXPECT_TRUE(same_bits(trial.advance(steps, dt).particles(), end));
     });
   });
+}
+
+TYPED_TEST(FluidBits, LearnedConstraints) {
+  constexpr int few = 3;
+  for (const auto form : {LearnedForm::radial, LearnedForm::one_layer, LearnedForm::two_layer}) {
+    for (const int dimensions : {2, 3}) {
+      SCOPED_TRACE(testing::Message() << dimensions << "D, form " << static_cast<int>(form));
+      Scene scene = busy_scene(dimensions, dimensions == 2);
+      scene.projection = {.iterations = 2, .k = {}};
+      scene.learned = selftest::sample_model(scene, form);
+      const auto start = busy_particles<TypeParam>(scene);
+      Trial<TypeParam> first(scene, start);
+      const auto halfway = first.advance(1, dt).particles();
+      const auto end = first.advance(few - 1, dt).particles();
+      EXPECT_FALSE(first->first_lost().has_value());
+
+      Trial<TypeParam> resumed(scene, halfway, {DeviceKind::cpu, 2});
+      for (int step = 2; step <= few; ++step) resumed->step(dt, step * dt);
+      EXPECT_TRUE(same_bits(resumed.particles(), end));
+      const emulation::Setting setting("LISSOM_EMULATED_ORDER", "reverse");
+      run_on_thread_ranks(5, [&](Communicator& ranks) {
+        Trial<TypeParam> trial(scene, start, ranks.rank() == 1 ? card : Processor{}, &ranks);
+        EXPECT_TRUE(same_bits(trial.advance(few, dt).particles(), end));
+      });
+    }
+  }
 }
 
 TEST(FluidOnACard, AStepCopiesNoParticles) {

@@ -48,7 +48,7 @@ class PlainSolver {
       p.push_back(scene_.walls().clamp(particle.position +
                                        dt * (1 - dt * f.drag) * (particle.velocity + dt * a)));
     }
-    for (const auto& wall : wall_particles(scene_, false)) p.push_back(wall.position);
+    for (const auto& wall : wall_particles(scene_).still) p.push_back(wall.position);
     near_.assign(n, {});
     for (std::size_t i = 0; i < n; ++i) {
       for (std::size_t j = 0; j < p.size(); ++j) {
@@ -96,8 +96,7 @@ class PlainSolver {
     if (scene_.kernel == KernelKind::poly6_spiky) return spiky(x);
     const double q = norm(x) / h_;
     if (q >= 1) return {};
-    if (scene_.kernel == KernelKind::poly6)
-      return -6 * poly6(norm(x)) / (h_ * h_ - dot(x, x)) * x;
+    if (scene_.kernel == KernelKind::poly6) return -6 * poly6(norm(x)) / (h_ * h_ - dot(x, x)) * x;
     return cubic_peak() / (h_ * h_) * (q < 0.5 ? 18 * q - 12 : -6 * (1 - q) * (1 - q) / q) * x;
   }
 

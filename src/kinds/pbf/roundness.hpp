@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "math/vec3.hpp"
+
+namespace lissom {
+class Communicator;
+}  // namespace lissom
+
+namespace lissom::kinds {
+
+/// Collective. 4 pi area / perimeter^2 of the convex hull: 1 for a disc, and pi / 4 for a square.
+/// In 3D it is the mean over the shadows along the three axes. Each rank brings its rows of
+/// `row_shares`.
+double roundness(const std::vector<Vec3<double>>& rows, int dimensions, Communicator& ranks);
+
+}  // namespace lissom::kinds
