@@ -195,11 +195,11 @@ TEST(Arm, AgreesWithTheChainOfItsUrdf) {
   }
 }
 
-void expect_allowed(const Joints& before, const Joints& now, double time) {
+void expect_allowed(const Joints& from, const Joints& to, double time) {
   for (int k = 0; k < 7; ++k) {
-    EXPECT_GT(now[k], lowest_angles[k]);
-    EXPECT_LT(now[k], highest_angles[k]);
-    EXPECT_LE(std::abs(now[k] - before[k]), highest_speeds[k] * time);
+    EXPECT_GT(to[k], lowest_angles[k]);
+    EXPECT_LT(to[k], highest_angles[k]);
+    EXPECT_LE(std::abs(to[k] - from[k]), highest_speeds[k] * time);
   }
 }
 
