@@ -138,6 +138,7 @@ Task read_task(const Value& key, std::string_view optimizer, std::vector<std::st
 
   const auto grippers = static_cast<int>(task.grippers.size());
   task.reward = read_reward(key["reward"], task.model, grippers);
+  if (key["failure_rules"].is("uniform")) optimizer = "";
   task.rules = {.success = read_success(key["success"], task.model, grippers),
                 .failure = read_failure(key["failure"], task.model, grippers, optimizer)};
   const Value tuning = key["tuning"];

@@ -79,7 +79,7 @@ Key task_key(const Keys& own) {
            .or_default("0"),
        vector3("shift", "m", "A shifted start moves all rods by up to this much each way.")
            .or_default("[0.05, 0.025, 0]"),
-       reward_key(), success_key(), failure_key(), tuning_key()});
+       reward_key(), success_key(), failure_key(), failure_rules_key(), tuning_key()});
   keys.insert(keys.end(), own.begin(), own.end());
   return with_presets(
       map("task", "The name of a built-in task, a file, or a map. See tasks.md.", std::move(keys)),
