@@ -153,6 +153,12 @@ def test_a_bad_pipeline_is_refused_before_any_work(pipeline, override, message):
     assert not Path("out").exists()
 
 
+@pytest.mark.parametrize(("budget", "seeds"), [("desk", "1"), ("paper", "3")])
+def test_a_costly_stage_can_keep_its_seeds_for_the_paper(pipeline, budget, seeds):
+    toys("run", pipeline, "stages.0.seeds=each_for_paper", f"budget={budget}", "-o", "out")
+    assert results("out", "table.csv")[0]["seeds"] == seeds
+
+
 def test_a_mistyped_row_is_warned_of(pipeline):
     assert "means over rate" in toys("run", pipeline, "table.0.row=raet", "-o", "out").stderr
     assert "warning" not in toys("run", pipeline, "-o", "out").stderr

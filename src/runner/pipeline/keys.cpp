@@ -25,7 +25,9 @@ config::Keys pipeline_keys() {
                 any("config", "The path of a config, or a config itself."),
                 paths("set", "Overrides, as on the command line.").optional(),
                 map("budgets", "What each budget changes.", changes).optional(),
-                choice("seeds", {"each", "first"}, "Which of the pipeline's seeds it runs with.")
+                choice("seeds", {"each", "first", "each_for_paper"},
+                       "Which of the pipeline's seeds it runs with. each_for_paper is first under "
+                       "the other budgets.")
                     .or_default("each")})),
        list_of(
            map("table", "Cells of table.csv and table.md. Each is a mean over seeds.",

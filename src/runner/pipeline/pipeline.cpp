@@ -112,7 +112,10 @@ void Pipeline::resolve_stage(Kinds kinds, Node& stage) {
   const config::Key key = root_key(kind);
   Node merged = layers.merged(key);
   if (const Node* const seeds = config_.find("seeds")) {
-    apply_seeds(*seeds, config::Value(stage)["seeds"].is("first"), key, merged);
+    const config::Value which = config::Value(stage)["seeds"];
+    const bool each = which.is("each") ||
+                      (which.is("each_for_paper") && config::Value(config_)["budget"].is("paper"));
+    apply_seeds(*seeds, !each, key, merged);
   }
   Node resolved = resolve_config(kind, std::move(merged));
   Stage& added = stages_.emplace_back(Stage{.name = name.text(), .kind = &kind, .needs = {}});

@@ -32,6 +32,8 @@ struct Cell {
   std::string column;
   /// The swept values among those two, which lead to the published value.
   std::vector<std::string> swept;
+  /// The first value of each swept key among its cases.
+  std::map<std::string, std::string> parameters;
   std::map<std::string, std::vector<double>> values_by_seed;
   /// Of the best case so far, where the entry asks for that alone.
   std::map<std::string, Rank> rank_by_seed;
@@ -119,7 +121,10 @@ std::vector<Cell> gather_cells(const Folder& stage, const Value& entry) {
     }
     const auto [position, is_new] = positions.try_emplace({key.row, key.column}, cells.size());
     if (is_new) cells.push_back(key);
-    for (const Attribute& swept : summary.parameters) averaged.insert(swept.name);
+    for (const Attribute& swept : summary.parameters) {
+      const auto first = cells[position->second].parameters.try_emplace(swept.name, swept.text);
+      if (first.first->second != swept.text) averaged.insert(swept.name);
+    }
     if (summary.failed) return;
     for (const Attribute& metric : summary.metrics) metrics.insert(metric.name);
     add_case(summary, entry, cells[position->second]);
