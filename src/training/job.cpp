@@ -24,15 +24,32 @@ struct Progress {
   double norm = 0;
 };
 
+class PlainStudy final : public Study {
+ public:
+  PlainStudy(Trained purpose, std::function<std::unique_ptr<learn::Trainer>()> make)
+      : trained_(std::move(purpose)), make_(std::move(make)) {}
+
+  std::unique_ptr<learn::Trainer> make_trainer() override { return make_(); }
+
+  void report_products(const std::vector<learn::Network>& networks, Report& report) override {
+    trained_.networks = networks;
+    report_trained(trained_, report);
+  }
+
+ private:
+  Trained trained_;
+  std::function<std::unique_ptr<learn::Trainer>()> make_;
+};
+
 class TrainingJob final : public Job {
  public:
-  TrainingJob(const Settings& settings, Trained purpose,
-              const std::function<std::unique_ptr<learn::Trainer>()>& make)
-      : settings_(settings), trained_(std::move(purpose)) {
+  TrainingJob(const Settings& settings, std::unique_ptr<Study> study)
+      : settings_(settings), study_(std::move(study)) {
     try {
-      trainer_ = make();
-      trained_.networks = trainer_->networks();
-      progress_.resize(trained_.networks.size());
+      trainer_ = study_->make_trainer();
+      std::ranges::transform(trainer_->networks(), std::back_inserter(names_),
+                             &learn::Network::name);
+      progress_.resize(names_.size());
     } catch (const InputError& error) {
       failure_ = error.what();
     }
@@ -42,7 +59,7 @@ class TrainingJob final : public Job {
     row_is_due_ = false;
     if (failure_) return;
     done_ = lanes.front().step + 1;
-    const std::vector<learn::Slope> slopes = trainer_->update(done_ - 1);
+    const std::vector<learn::Slope> slopes = update(done_ - 1);
     for (std::size_t k = 0; k < slopes.size(); ++k) {
       require_finite(k, "loss", slopes[k].loss);
       require_finite(k, "gradient", slopes[k].gradient_norm);
@@ -69,7 +86,7 @@ class TrainingJob final : public Job {
     report.history("update", "1", {store::Scalar::int64, {}, &done_});
     report.history("rate", "1", view_of(settings_.adam.rate_at(done_ - 1)));
     for (std::size_t k = 0; k < progress_.size(); ++k) {
-      const std::string& name = trained_.networks[k].name;
+      const std::string& name = names_[k];
       report.history(name + "/loss", "1", view_of(progress_[k].loss));
       report.history(name + "/gradient_norm", "1", view_of(progress_[k].norm));
       if (sample_losses_.empty()) continue;
@@ -78,17 +95,16 @@ class TrainingJob final : public Job {
   }
 
   void report_products(int /*lane*/, Report& report) override {
-    if (!trainer_) return;
-    trained_.networks = trainer_->networks();
-    report_trained(trained_, report);
+    if (trainer_) study_->report_products(trainer_->networks(), report);
   }
 
   void report_metrics(int /*lane*/, Report& report) override {
     for (std::size_t k = 0; k < progress_.size(); ++k) {
-      const std::string& name = trained_.networks[k].name;
+      const std::string& name = names_[k];
       report.metric("loss_" + name, progress_[k].loss);
       if (!final_losses_.empty()) report.metric("valid_loss_" + name, final_losses_[k]);
     }
+    study_->report_metrics(trainer_->networks(), final_losses_, report);
   }
 
   void visit_state(int /*lane*/, State& state) override {
@@ -103,7 +119,16 @@ class TrainingJob final : public Job {
   void require_finite(std::size_t network, const char* what, double value) {
     if (failure_ || std::isfinite(value)) return;
     failure_ = fmt::format("the {} of network {} is not finite; lower training.rate", what,
-                           trained_.networks[network].name);
+                           names_[network]);
+  }
+
+  std::vector<learn::Slope> update(Index number) {
+    try {
+      return trainer_->update(number);
+    } catch (const InputError& error) {
+      failure_ = error.what();
+      return {};
+    }
   }
 
   std::vector<double> validate(learn::Coverage coverage) {
@@ -120,7 +145,8 @@ class TrainingJob final : public Job {
   }
 
   Settings settings_;
-  Trained trained_;
+  std::unique_ptr<Study> study_;
+  std::vector<std::string> names_;
   std::unique_ptr<learn::Trainer> trainer_;
   std::vector<Progress> progress_;
   std::optional<std::string> failure_;
@@ -172,9 +198,13 @@ Settings read_settings(const config::Value& training) {
   return {adam, training["record_every"].integer()};
 }
 
+std::unique_ptr<Job> start_training(const Settings& settings, std::unique_ptr<Study> study) {
+  return std::make_unique<TrainingJob>(settings, std::move(study));
+}
+
 std::unique_ptr<Job> start_training(const Settings& settings, Trained purpose,
                                     const std::function<std::unique_ptr<learn::Trainer>()>& make) {
-  return std::make_unique<TrainingJob>(settings, std::move(purpose), make);
+  return start_training(settings, std::make_unique<PlainStudy>(std::move(purpose), make));
 }
 
 }  // namespace lissom::training

@@ -22,8 +22,27 @@ struct Settings {
 config::Key training_key(const config::Keys& own);
 Settings read_settings(const config::Value& training);
 
-/// `purpose` is stored with the weights, and needs no networks. An InputError from `make` or from
-/// validation tells of a flaw in the data, and fails the case.
+/// What is trained, and what is stored of it. An InputError from the trainer, or from making it,
+/// tells of a flaw in the data, and fails the case.
+class Study {
+ public:
+  Study() = default;
+  Study(const Study&) = delete;
+  Study& operator=(const Study&) = delete;
+  virtual ~Study() = default;
+
+  /// The study outlives it.
+  virtual std::unique_ptr<learn::Trainer> make_trainer() = 0;
+  /// With the last weights whose loss was finite.
+  virtual void report_products(const std::vector<learn::Network>& networks, Report& report) = 0;
+  /// Beside the losses. Those on the split valid are by network, or none.
+  virtual void report_metrics(const std::vector<learn::Network>& /*networks*/,
+                              const std::vector<double>& /*valid_losses*/, Report& /*report*/) {}
+};
+
+std::unique_ptr<Job> start_training(const Settings& settings, std::unique_ptr<Study> study);
+
+/// The study that stores its networks as they are, with `purpose`, which needs no networks.
 std::unique_ptr<Job> start_training(const Settings& settings, Trained purpose,
                                     const std::function<std::unique_ptr<learn::Trainer>()>& make);
 
