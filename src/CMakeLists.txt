@@ -46,6 +46,7 @@ lissom_module(learn PUBLIC lissom_exec lissom_comm PRIVATE Eigen3::Eigen)
 lissom_module(optimize PUBLIC lissom_learn Eigen3::Eigen)
 lissom_module(studies/multicopter PUBLIC lissom_solvers_fem lissom_learn PRIVATE lissom_optimize)
 lissom_module(studies/manipulation PUBLIC lissom_solvers_coupled)
+lissom_module(studies/constraints PUBLIC lissom_learn lissom_solvers_pbf)
 lissom_module(formats PUBLIC lissom_base lissom_geometry
               PRIVATE ZLIB::ZLIB PNG::PNG pugixml::pugixml)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
@@ -61,6 +62,7 @@ lissom_module(kinds/pbf PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_pb
 lissom_module(kinds/pbd_rope PUBLIC lissom_job lissom_scene
               PRIVATE lissom_solvers_pbf lissom_training)
 lissom_module(kinds/fem PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_fem)
+lissom_module(kinds/constraint PUBLIC lissom_job PRIVATE lissom_training lissom_studies_constraints)
 lissom_module(kinds/regression PUBLIC lissom_job PRIVATE lissom_training)
 lissom_module(kinds/rod PUBLIC lissom_job lissom_scene
               PRIVATE lissom_solvers_coupled lissom_solvers_implicit_rod)
@@ -76,6 +78,7 @@ target_include_directories(lissom_solvers_fem SYSTEM PRIVATE ${METIS_INCLUDE_DIR
 
 # No value changes, but loops with comparisons may then be vectorised.
 target_compile_options(lissom_learn PRIVATE -fno-trapping-math)
+target_compile_options(lissom_studies_constraints PRIVATE -fno-trapping-math)
 target_compile_options(lissom_optimize PRIVATE -fno-trapping-math)
 
 include(${PROJECT_SOURCE_DIR}/jobs/Embed.cmake)
@@ -100,7 +103,7 @@ target_link_libraries(lissom_solvers_coupled PUBLIC lissom_reverse)
 # All of the program but its CUDA back end, which is chosen when it is linked.
 add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
 target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex lissom_kinds_pbf
-                      lissom_kinds_pbd_rope lissom_kinds_manipulation
+                      lissom_kinds_pbd_rope lissom_kinds_constraint lissom_kinds_manipulation
                       lissom_kinds_fem lissom_kinds_rod lissom_kinds_regression lissom_kinds_drone)
 add_executable(lissom)
 target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)

@@ -8,6 +8,7 @@ import h5py
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ._constraint import Constraint, read_constraint
 from ._files import Place, plain
 from ._network import Network, read_network
 
@@ -180,6 +181,12 @@ class Case:
         """What a training made, by name."""
         stored = self._place.open().get("networks", {})
         return {name: read_network(group) for name, group in stored.items()}
+
+    @property
+    def constraint(self) -> Constraint | None:
+        """What a training of `kind: constraint` made."""
+        stored = self._place.open().get("constraint")
+        return None if stored is None else read_constraint(stored)
 
     @property
     def trained_for(self) -> Mapping[str, Array]:

@@ -74,7 +74,8 @@ def _draw_losses(case: Case, title: str) -> Figure:
     figure = headed_figure(case, title, (8, 5))
     axes = figure.add_subplot(xlabel="update", ylabel="loss", yscale="log")
     history = case.history
-    for k, name in enumerate(case.networks):
+    names = [path.removesuffix("/loss") for path in history if path.endswith("/loss")]
+    for k, name in enumerate(names):
         for curve, style, label in (("loss", "-", name), ("valid_loss", "--", f"{name}, held out")):
             if (losses := history.get(f"{name}/{curve}")) is not None:
                 color = COLORS[k % len(COLORS)]

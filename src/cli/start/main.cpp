@@ -1,6 +1,7 @@
 #include <array>
 
 #include "cli/program.hpp"
+#include "kinds/constraint/constraint.hpp"
 #include "kinds/drone/drone.hpp"
 #include "kinds/fem/fem.hpp"
 #include "kinds/manipulation/manipulation.hpp"
@@ -12,9 +13,9 @@
 
 int main(int argc, char** argv) {
   using namespace lissom;
-  const std::array table_of_kinds{kinds::vortex_kind(),       kinds::pbf_kind(),
-                                  kinds::fem_kind(),          kinds::rod_kind(),
-                                  kinds::regression_kind(),   kinds::drone_kind(),
-                                  kinds::manipulation_kind(), kinds::pbd_rope_kind()};
+  const std::array table_of_kinds{
+      kinds::vortex_kind(),       kinds::pbf_kind(),        kinds::fem_kind(),
+      kinds::rod_kind(),          kinds::regression_kind(), kinds::drone_kind(),
+      kinds::manipulation_kind(), kinds::pbd_rope_kind(),   kinds::constraint_kind()};
   return cli::run_program(argc, argv, table_of_kinds);
 }
