@@ -159,6 +159,12 @@ def test_a_costly_stage_can_keep_its_seeds_for_the_paper(pipeline, budget, seeds
     assert results("out", "table.csv")[0]["seeds"] == seeds
 
 
+def test_a_note_gives_other_metrics_beside_a_cell(pipeline):
+    entry = "{stage: decay, row: rate, column: toy, metric: noise, beside: [first], note: why}"
+    shown = toys("run", pipeline, f"table=[{entry}]", "-o", "out").stdout
+    assert f"| first {2 * 0.9**6:.6g}, why |" in shown
+
+
 def test_a_mistyped_row_is_warned_of(pipeline):
     assert "means over rate" in toys("run", pipeline, "table.0.row=raet", "-o", "out").stderr
     assert "warning" not in toys("run", pipeline, "-o", "out").stderr

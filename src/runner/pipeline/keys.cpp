@@ -45,6 +45,10 @@ config::Keys pipeline_keys() {
                     "The published value: a number, or a map from the values of a swept row or "
                     "column to these; by row first if both are swept.")
                     .optional(),
+                list_of(
+                    text("beside",
+                         "Further metrics whose means table.md gives in the note of each cell."))
+                    .optional(),
                 text("note", "Shown beside the cells in table.md, to say why they differ.")
                     .optional()}))
            .optional()});

@@ -37,6 +37,8 @@ struct Cell {
   std::map<std::string, std::vector<double>> values_by_seed;
   /// Of the best case so far, where the entry asks for that alone.
   std::map<std::string, Rank> rank_by_seed;
+  /// The metrics of the entry's `beside`, in the cases that count.
+  std::map<std::string, std::map<std::string, std::vector<double>>> besides_by_seed;
 
   /// Of the seeds' means.
   Moments over_seeds() const {
@@ -61,6 +63,10 @@ std::optional<double> metric_of(const store::CaseSummary& summary, const Value& 
   return value && !std::isnan(*value) ? value : std::nullopt;
 }
 
+std::vector<Value> besides_of(const Value& entry) {
+  return entry.has("beside") ? entry["beside"].items() : std::vector<Value>{};
+}
+
 void add_case(const store::CaseSummary& summary, const Value& entry, Cell& cell) {
   const Attribute* const swept = find(summary.parameters, "seed");
   const std::string seed = swept == nullptr ? "" : swept->text;
@@ -74,6 +80,12 @@ void add_case(const store::CaseSummary& summary, const Value& entry, Cell& cell)
     if (!is_first && rank >= known->second) return;
     known->second = rank;
     cell.values_by_seed.erase(seed);
+    cell.besides_by_seed.erase(seed);
+  }
+  for (const Value& name : besides_of(entry)) {
+    if (const auto value = metric_of(summary, name)) {
+      cell.besides_by_seed[seed][name.text()].push_back(*value);
+    }
   }
   if (const auto value = metric_of(summary, entry["metric"])) {
     cell.values_by_seed[seed].push_back(*value);
@@ -131,6 +143,7 @@ std::vector<Cell> gather_cells(const Folder& stage, const Value& entry) {
   });
   std::vector<Value> named = entry.has("best") ? entry["best"].items() : std::vector<Value>{};
   named.push_back(entry["metric"]);
+  std::ranges::copy(besides_of(entry), std::back_inserter(named));
   for (const Value& name : named) {
     if (metrics.empty() || metrics.contains(name.text())) continue;
     name.refuse(fmt::format("one of {}. The stages are finished and stay so",
@@ -158,6 +171,20 @@ std::string ours(const Moments& moments) {
   if (moments.count == 0) return "failed";
   const std::string mean = fmt::format("{:.6g}", moments.mean.front());
   return moments.count == 1 ? mean : fmt::format("{} ± {:.2g}", mean, moments.deviation().front());
+}
+
+std::string note_of(const Value& entry, const Cell& cell) {
+  std::vector<std::string> parts;
+  for (const Value& name : besides_of(entry)) {
+    Cell other;
+    for (const auto& [seed, metrics] : cell.besides_by_seed) {
+      if (metrics.contains(name.text())) other.values_by_seed[seed] = metrics.at(name.text());
+    }
+    if (other.values_by_seed.empty()) continue;
+    parts.push_back(fmt::format("{} {:.6g}", name.text(), other.over_seeds().mean.front()));
+  }
+  if (entry.has("note")) parts.push_back(entry["note"].text());
+  return join(parts, ", ");
 }
 
 void update(const std::filesystem::path& path, const std::string& text) {
@@ -194,8 +221,8 @@ std::string write_table(const Folder& folder, const Value& table) {
       const std::string published = published_value(entry, cell);
       csv += formats::csv_line({cell.row, cell.column, metric, exact(moments.mean.front()),
                                 exact(moments.deviation().front()), seeds, published});
-      markdown += markdown_row({cell.row, cell.column, metric, ours(moments), seeds, published,
-                                entry.has("note") ? entry["note"].text() : ""});
+      markdown += markdown_row(
+          {cell.row, cell.column, metric, ours(moments), seeds, published, note_of(entry, cell)});
     }
   }
   update(folder.table_csv(), csv);
