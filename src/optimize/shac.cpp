@@ -20,6 +20,7 @@ constexpr Index critic_batches = 4;
 constexpr float target_share = 0.6f;
 /// Beyond this, a derivative would overflow the floats of the actor's gradient.
 constexpr double largest_slope = 1e15;
+constexpr double most_medians = 3;
 
 Design design_of(Method method) {
   const bool is_soft = method == Method::sapo;
@@ -165,12 +166,28 @@ class Shac final : public Learner {
       std::ranges::fill(by_observations, 0);
       unscale(window, step, actor_.by_inputs(inputs_at(window, step), given), by_observations);
     }
-    for (Index e = 0; e < count_; ++e) {
-      for (int step = 0; is_spoilt[e] && step < window.steps; ++step) {
-        std::ranges::fill(row_of(step, e), 0.0f);
-      }
-    }
+    tame(by_outputs, is_spoilt);
     return by_outputs;
+  }
+
+  /// In contact, a few episodes have exact gradients that are orders of magnitude longer than the
+  /// rest, and would alone decide the update. None may exceed a multiple of the median.
+  void tame(Floats& by_outputs, const std::vector<char>& is_spoilt) const {
+    const auto owner = [&](std::size_t i) { return i / (std::size_t{2} * width_) % count_; };
+    std::vector<double> squares(count_);
+    for (std::size_t i = 0; i < by_outputs.size(); ++i) {
+      if (is_spoilt[owner(i)]) by_outputs[i] = 0;
+      squares[owner(i)] += static_cast<double>(by_outputs[i]) * by_outputs[i];
+    }
+    std::vector<double> sorted = squares;
+    std::erase(sorted, 0);
+    if (sorted.empty()) return;
+    std::ranges::sort(sorted);
+    const double most = most_medians * most_medians * sorted[(sorted.size() - 1) / 2];
+    for (std::size_t i = 0; i < by_outputs.size(); ++i) {
+      const double square = squares[owner(i)];
+      if (square > most) by_outputs[i] *= static_cast<float>(std::sqrt(most / square));
+    }
   }
 
   /// Goes back through one step, to the derivatives by tanh(u). Marks those that overflow.

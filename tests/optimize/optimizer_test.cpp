@@ -2,11 +2,14 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "optimize/actions.hpp"
 #include "optimize/cart.hpp"
 #include "optimize/policy.hpp"
+#include "optimize/strategy.hpp"
 #include "support/thread_ranks.hpp"
 
 namespace lissom::optimize {
@@ -154,6 +157,51 @@ INSTANTIATE_TEST_SUITE_P(All, Methods,
                                          Trial{"shac", Method::shac, 1600, 8, 0.02},
                                          Trial{"sapo", Method::sapo, 1600, 8, 0.02}),
                          [](const auto& trial) { return trial.param.name; });
+
+/// How many points it takes, from all ones, until the mean costs less than 1e-9.
+int evaluations(const auto& cost, int population, std::uint64_t seed) {
+  constexpr std::size_t size = 8;
+  Strategy strategy(std::vector<double>(size, 1), 0.5, population);
+  std::vector<int> ranking(population);
+  std::uint64_t generation = 0;
+  for (; cost(strategy.mean()) > 1e-9 && generation < 2000; ++generation) {
+    const std::vector<double> points = strategy.sample({.seed = seed, .step = generation});
+    std::iota(ranking.begin(), ranking.end(), 0);
+    std::ranges::sort(ranking, {},
+                      [&](int k) { return cost(std::span(points).subspan(k * size, size)); });
+    strategy.update(ranking);
+  }
+  return static_cast<int>(generation) * population;
+}
+
+// tests/end_to_end/test_manipulation.py compares the medians with those of the cma package.
+TEST(Strategy, LearnsAnEllipsoidAndFollowsRosenbrocksValley) {
+  const auto ellipsoid = [](std::span<const double> x) {
+    double sum = 0;
+    for (const double value : x) sum = 7 * sum + value * value;
+    return sum;
+  };
+  const auto rosenbrock = [](std::span<const double> x) {
+    double sum = 0;
+    for (std::size_t i = 1; i < x.size(); ++i) {
+      sum += 100 * std::pow(x[i] - 1 - std::pow(x[i - 1] - 1, 2), 2) + std::pow(x[i - 1] - 2, 2);
+    }
+    return sum;
+  };
+  const auto check = [](const std::string& name, const auto& cost) {
+    for (const int population : {10, 48}) {
+      std::vector<int> counts(11);
+      for (std::size_t seed = 0; seed < counts.size(); ++seed) {
+        counts[seed] = evaluations(cost, population, seed);
+      }
+      std::ranges::sort(counts);
+      EXPECT_LT(counts[5], 600 * population) << name;
+      RecordProperty(name + '_' + std::to_string(population), counts[5]);
+    }
+  };
+  check("ellipsoid", ellipsoid);
+  check("rosenbrock", rosenbrock);
+}
 
 TEST(Budgets, ShrinkRoundsOnlyBelowThePublishedOnes) {
   EXPECT_EQ((Settings{.episodes = 20'400}.rounds()), 51);
