@@ -96,8 +96,19 @@ def _draw_above_series(
     parts = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     picture.draw(parts[0])
     for column, names in enumerate(panels, start=1):
-        _draw_series(parts[1].add_subplot(1, len(panels), column), case, names)
+        axes = parts[1].add_subplot(1, len(panels), column)
+        if column == len(panels) and "best_return" in case.history:
+            _draw_returns(axes, case)
+        else:
+            _draw_series(axes, case, names)
     return figure
+
+
+def _draw_returns(axes: Axes, case: Case) -> None:
+    for name in ("mean_return", "return", "best_return"):
+        axes.plot(case.history["episodes"], case.history[name], label=name)
+    axes.set(xlabel="episodes")
+    axes.legend()
 
 
 def _series_panels(case: Case) -> list[list[str]]:
@@ -109,7 +120,7 @@ def _series_panels(case: Case) -> list[list[str]]:
         probes = [name for name in names if name.startswith("displacement_")]
         telling = [*probes[:1], "elastic_energy", "kinetic_energy", "position", "shape", "action"]
     if is_rod(case):
-        telling = ["max_tension", "elastic_energy", "kinetic_energy"]
+        telling = ["reward", "max_tension", "elastic_energy", "kinetic_energy"]
     first = [name for name in telling if name in names]
     rest = [name for name in names if name not in first + planes[0] + planes[1]]
     return [panel for panel in planes if panel] + [[name] for name in first + rest]

@@ -54,7 +54,7 @@ class RolloutJob final : public Job {
 
   std::optional<std::string> failure(int lane) override {
     if (!environments_->status(lane).has_diverged) return std::nullopt;
-    return "the episode diverged; give the task a shorter dt";
+    return "the episode diverged; lower task.solver.dt";
   }
 
   bool has_ended(int lane) override { return accounts_[lane].is_over != 0; }
@@ -93,6 +93,9 @@ class RolloutJob final : public Job {
       trials = try_shifted_starts(rollout, *environments_of(from_, context_), context_.ranks);
       report.metric("shifted_return", trials.total);
       report.metric("shifted_success", trials.success);
+    }
+    if (const mpm::Model& soft = from_.task.model.mpm; soft.particles() > 0) {
+      report.metric("mpm_cell", soft.cell);
     }
     report.count("episodes", episodes_before_);
     report.count("diverged", diverged_before_ + trials.diverged);

@@ -36,7 +36,7 @@ class SearchJob final : public Job {
   std::optional<std::string> failure(int lane) override {
     if (best_) return best_->failure(lane);
     if (!optimizer_->is_done()) return std::nullopt;
-    return "the best episode of every round diverged; give the task a shorter dt";
+    return "the best episode of every round diverged; lower task.solver.dt";
   }
 
   bool has_ended(int lane) override { return best_ && best_->has_ended(lane); }
