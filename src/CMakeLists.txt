@@ -47,6 +47,8 @@ lissom_module(optimize PUBLIC lissom_learn Eigen3::Eigen)
 lissom_module(studies/multicopter PUBLIC lissom_solvers_fem lissom_learn PRIVATE lissom_optimize)
 lissom_module(studies/manipulation PUBLIC lissom_solvers_coupled)
 lissom_module(studies/constraints PUBLIC lissom_learn lissom_solvers_pbf)
+lissom_module(studies/identification PUBLIC lissom_solvers_rod lissom_geometry
+              PRIVATE lissom_optimize)
 lissom_module(formats PUBLIC lissom_base lissom_geometry
               PRIVATE ZLIB::ZLIB PNG::PNG pugixml::pugixml)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
@@ -64,8 +66,9 @@ lissom_module(kinds/pbd_rope PUBLIC lissom_job lissom_scene
 lissom_module(kinds/fem PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_fem)
 lissom_module(kinds/constraint PUBLIC lissom_job PRIVATE lissom_training lissom_studies_constraints)
 lissom_module(kinds/regression PUBLIC lissom_job PRIVATE lissom_training)
-lissom_module(kinds/rod PUBLIC lissom_job lissom_scene
-              PRIVATE lissom_solvers_coupled lissom_solvers_implicit_rod)
+lissom_module(kinds/rod SUBFOLDERS identify PUBLIC lissom_job lissom_scene
+              PRIVATE lissom_solvers_coupled lissom_solvers_implicit_rod
+              lissom_studies_identification)
 lissom_module(kinds/manipulation PUBLIC lissom_job lissom_scene lissom_studies_manipulation
               PRIVATE lissom_optimize lissom_training)
 lissom_module(runner SUBFOLDERS plan folder work pipeline export slurm

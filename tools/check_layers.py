@@ -32,6 +32,7 @@ LAYERS = [
     ["studies/multicopter"],
     ["studies/constraints"],
     ["studies/manipulation"],
+    ["studies/identification"],
     ["formats"],
     ["store"],
     ["config"],

@@ -1,4 +1,4 @@
-"""The command line: `python -m lissom plot RUN -o PICTURE`."""
+"""The command line: `python -m lissom plot`, `masks` and `tracks`."""
 
 import argparse
 import sys
@@ -7,8 +7,33 @@ from pathlib import Path
 
 from ._files import RunError
 from ._frames import draw_frames
+from ._observe_commands import add_commands, observe
 from ._plot import draw
 from ._run import open_run
+
+
+def _plot(options: argparse.Namespace, plot: argparse.ArgumentParser) -> None:
+    if options.views and not options.frames:
+        plot.error("--views needs --frames")
+    if options.output.suffix.lower() not in (".png", ".pdf", ".svg"):
+        plot.error(f"{options.output} must end in .png, .pdf or .svg")
+
+    with warnings.catch_warnings(record=True) as cautions:
+        warnings.simplefilter("always", UserWarning)
+        run = open_run(options.run)
+    for caution in cautions:
+        print(f"warning: {caution.message}", file=sys.stderr)
+    with run:
+        if not 0 <= options.case < len(run):
+            plot.error(f"--case is {options.case}; the run has cases 0 to {len(run) - 1}")
+        title = run.folder.name + (f", case {options.case}" if len(run) > 1 else "")
+        case = run[options.case]
+        if options.frames:
+            figure = draw_frames(case, title, options.frames, options.views, options.sets)
+        else:
+            figure = draw(case, title, options.sets)
+    options.output.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(options.output)
 
 
 def main() -> int:
@@ -35,29 +60,13 @@ def main() -> int:
         "for a fluid, one view)",
     )
     plot.add_argument("--sets", nargs="+", metavar="SET", help="only these, such as tracers")
+    add_commands(commands.add_parser)
     options = parser.parse_args()
-    if options.views and not options.frames:
-        plot.error("--views needs --frames")
-    if options.output.suffix.lower() not in (".png", ".pdf", ".svg"):
-        plot.error(f"{options.output} must end in .png, .pdf or .svg")
-
     try:
-        with warnings.catch_warnings(record=True) as cautions:
-            warnings.simplefilter("always", UserWarning)
-            run = open_run(options.run)
-        for caution in cautions:
-            print(f"warning: {caution.message}", file=sys.stderr)
-        with run:
-            if not 0 <= options.case < len(run):
-                plot.error(f"--case is {options.case}; the run has cases 0 to {len(run) - 1}")
-            title = run.folder.name + (f", case {options.case}" if len(run) > 1 else "")
-            case = run[options.case]
-            if options.frames:
-                figure = draw_frames(case, title, options.frames, options.views, options.sets)
-            else:
-                figure = draw(case, title, options.sets)
-        options.output.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(options.output)
+        if options.command == "plot":
+            _plot(options, plot)
+        else:
+            observe(options)
     except (RunError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2 if isinstance(error, RunError) else 1

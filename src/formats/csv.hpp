@@ -18,8 +18,9 @@ struct NumberTable {
 };
 
 /// Throws an InputError naming the file, line and column of anything that cannot be read for sure.
-NumberTable read_numbers(const std::filesystem::path& path,
-                         const std::vector<std::string>& columns);
+/// In the last `gappy` columns a cell may be empty, nan or NA, which gives NaN.
+NumberTable read_numbers(const std::filesystem::path& path, const std::vector<std::string>& columns,
+                         std::size_t gappy = 0);
 
 /// What a table of numbers offers, for a reader with columns that may be absent.
 struct TableColumns {

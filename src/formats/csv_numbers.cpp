@@ -79,6 +79,13 @@ NumberTable table_with_room(std::string_view text, std::size_t columns) {
   return table;
 }
 
+/// As pandas, NumPy, C, R and spreadsheets write a missing value.
+bool is_gap(std::string_view cell) {
+  const std::string word = lower_case(cell);
+  return word.empty() || word == "nan" || word == "-nan" || word == "na" || word == "n/a" ||
+         word == "#n/a";
+}
+
 [[noreturn]] void refuse_cell(const CsvSource& source, Index line, std::string_view column,
                               std::string_view cell) {
   const bool grouped =
@@ -92,8 +99,8 @@ NumberTable table_with_room(std::string_view text, std::size_t columns) {
 
 }  // namespace
 
-NumberTable read_numbers(const std::filesystem::path& path,
-                         const std::vector<std::string>& columns) {
+NumberTable read_numbers(const std::filesystem::path& path, const std::vector<std::string>& columns,
+                         std::size_t gappy) {
   expect(!columns.empty(), "read_numbers needs a column");
   const CsvSource source(path);
   const Layout layout = find_layout(source, columns);
@@ -117,6 +124,10 @@ NumberTable read_numbers(const std::filesystem::path& path,
     const Index line = rows.line().number;
     for (std::size_t column = 0; column < columns.size(); ++column) {
       const std::string_view cell = rows.cells()[layout.places[column]].text;
+      if (column + gappy >= columns.size() && is_gap(cell)) {
+        table.values.push_back(std::nan(""));
+        continue;
+      }
       std::optional<double> value = parse_real(cell);
       if (!value) value = parse_cell(cell, usual);
       if (!value || !std::isfinite(*value)) refuse_cell(source, line, columns[column], cell);

@@ -32,13 +32,16 @@ Schedule iteration_schedule(const config::Value& root, Index iterations) {
 }
 
 Schedule episode_schedule(const config::Value& root, Index iterations, double dt, Index steps) {
+  const Schedule schedule{.dt = dt, .steps = steps, .every = 1, .lead = iterations};
+  // The episode of a fit is its scene's own motion, which `time` and `output` describe.
+  if (root.has("identify")) return schedule;
   const config::Value output = root["output"];
   if (root.has("time")) root["time"].fail("the task sets the length of an episode; leave time out");
   if (!output.has("every") || output["every"].integer() != 1) {
     output[output.has("every") ? "every" : "interval"].fail(
         "each step of an episode is a frame; choose output.fields to store less");
   }
-  return {.dt = dt, .steps = steps, .every = 1, .lead = iterations};
+  return schedule;
 }
 
 Schedule read_schedule(const config::Value& root, std::optional<double> automatic_dt) {

@@ -153,7 +153,8 @@ std::string RodCase::vertex_text(int vertex, const std::vector<Vector>& position
                      names[number], scene::point_text(positions[vertex]));
 }
 
-std::unique_ptr<Case> read_rod_case(const Value& config, const CaseContext& context) {
+std::unique_ptr<RodCase> read_rod_case(const Value& config, const CaseContext& context,
+                                       bool has_derivatives) {
   const std::vector<scene::DrawnRod> drawn = scene::read_rods(config["rods"]);
   std::unique_ptr<RodCase> result = read_scene(config, drawn, context, 0);
   // The step depends on the walks, and with `time.steps` their length depends on the step.
@@ -165,8 +166,8 @@ std::unique_ptr<Case> read_rod_case(const Value& config, const CaseContext& cont
   RodCase& into = *result;
   into.outline.is_random =
       std::ranges::any_of(into.drives, [](const Drive& drive) { return drive.path.is_walk; });
-  if (config.has("gradient")) {
-    into.loss = read_loss(config["gradient"], into.model, into.schedule);
+  if (config.has("gradient")) into.loss = read_loss(config["gradient"], into.model, into.schedule);
+  if (has_derivatives) {
     into.model.rods.general_hinges = std::ranges::any_of(drawn, [](const scene::DrawnRod& one) {
       return one.properties->bending_stiffness_2.is_given();
     });

@@ -29,6 +29,7 @@ struct RodCase : Case, scene::CoupledScene {
   double step_limit = 0;
   /// Empty without `gradient`.
   Loss loss;
+  /// Empty without derivatives.
   std::vector<Parameter> parameters;
 
   bool is_static() const { return method == Method::equilibrium; }
@@ -44,6 +45,8 @@ struct RodCase : Case, scene::CoupledScene {
 };
 
 config::Keys rod_keys();
-std::unique_ptr<Case> read_rod_case(const config::Value& config, const CaseContext& context);
+/// With `has_derivatives` it has its parameters, and room for a record in its outline.
+std::unique_ptr<RodCase> read_rod_case(const config::Value& config, const CaseContext& context,
+                                       bool has_derivatives);
 
 }  // namespace lissom::kinds::rods

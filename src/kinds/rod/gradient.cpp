@@ -26,20 +26,6 @@ void clear(std::vector<T>& values) {
   std::ranges::fill(values, T{});
 }
 
-/// Of the sizes of the model's state.
-coupled::State zero_state(const coupled::Model& model) {
-  coupled::State state = model.start();
-  clear(state.rods.positions);
-  clear(state.rods.velocities);
-  clear(state.rods.edges);
-  clear(state.rods.clamps);
-  clear(state.rods.hinges);
-  clear(state.rigid.bodies);
-  for (geometry::Pose<double>& pose : state.rigid.bodies) pose.rotation = {{}, {}, {}};
-  clear(state.mpm.particles);
-  return state;
-}
-
 void spread(const Leg& leg, const Vec3<double>& value, std::vector<Vec3<double>>& onto) {
   onto[leg.from] += (1 - leg.share) * value;
   if (leg.share > 0) onto[leg.from + 1] += leg.share * value;
@@ -131,6 +117,19 @@ class Account {
 };
 
 }  // namespace
+
+coupled::State zero_state(const coupled::Model& model) {
+  coupled::State state = model.start();
+  clear(state.rods.positions);
+  clear(state.rods.velocities);
+  clear(state.rods.edges);
+  clear(state.rods.clamps);
+  clear(state.rods.hinges);
+  clear(state.rigid.bodies);
+  for (geometry::Pose<double>& pose : state.rigid.bodies) pose.rotation = {{}, {}, {}};
+  clear(state.mpm.particles);
+  return state;
+}
 
 std::vector<Gradient> differentiate(const std::vector<const RodCase*>& cases,
                                     const JobContext& context) {

@@ -1,19 +1,8 @@
 #include "kinds/rod/job.hpp"
 
 #include "exec/counters.hpp"
-#include "job/state.hpp"
 
 namespace lissom::kinds::rods {
-namespace {
-
-template <class T>
-void visit_one(State& state, std::string_view name, T& value) {
-  std::vector one{value};
-  state.visit(name, one);
-  value = one.at(0);
-}
-
-}  // namespace
 
 RodJob::RodJob(std::span<const Case* const> cases, const JobContext& context) : context_(context) {
   for (const Case* const one : cases) {

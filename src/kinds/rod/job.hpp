@@ -4,11 +4,19 @@
 #include <span>
 #include <vector>
 
+#include "job/state.hpp"
 #include "kinds/rod/case.hpp"
 #include "kinds/rod/output.hpp"
 #include "kinds/rod/trust.hpp"
 
 namespace lissom::kinds::rods {
+
+template <class T>
+void visit_one(State& state, std::string_view name, T& value) {
+  std::vector one{value};
+  state.visit(name, one);
+  value = one.at(0);
+}
 
 /// What jobs share, however they take their steps: frames, metrics and checkpoints.
 class RodJob : public Job {

@@ -216,7 +216,7 @@ void outline_size(RodCase& into) {
   outline.memory.each += simulation;
   outline.max_batch = coupled::largest_batch(into.model);
   outline.batch_key = fmt::format("{} {}", into.stride, coupled::batch_key(into.model));
-  if (into.loss.empty()) return;
+  if (into.parameters.empty()) return;
   const Schedule& schedule = into.schedule;
   const auto steps = static_cast<double>(schedule.steps);
   outline.memory.each +=
