@@ -27,6 +27,6 @@ task:
       - {term: position, of: {bodies: [1]}, axis: [0, 1, 0], beyond: 0, cap: 5, weight: 1}
   success:
     - {test: position, of: {bodies: [1]}, axis: [0, 1, 0], since_start: true, at_least: 0.1}
-    # The ball has come as far as the cube was, and the gripper has not dragged the band there.
+    # The ball has come as far as the cube was, and the band has not been pushed into the cube.
     - {test: position, of: {bodies: [0]}, axis: [0, 1, 0], since_start: true, at_least: 0.11}
-    - {test: position, of: {grippers: [0]}, axis: [0, 1, 0], at_most: 0.03, when: always}
+    - {test: gap, of: {rod: 0}, to: {bodies: [1]}, at_least: 0.005, when: always}
