@@ -26,4 +26,4 @@ task:
       - {term: distance, of: {rod: 0}, to: {point: [0, 0, 0.15]}, weight: -0.1}
   success:
     - {test: sweep, of: {rod: 0}, to: {bodies: [0]}, absolute: true, at_least: 0.5556}  # 200 degrees
-    - {test: surface_distance, of: {rod: 0}, to: {bodies: [0]}, at_most: 0.03, share: 0.8}
+    - {test: surface_distance, of: {rod: 0}, to: {bodies: [0]}, at_most: 0.03, share: 0.7}

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "solvers/rod/measures.hpp"
+
 namespace lissom::manipulation {
 namespace {
 
@@ -53,6 +55,55 @@ struct Limit {
   double most = 0;
   bool is_height_free = true;
   bool keeps_height = false;
+};
+
+/// Pushes a target out of each fixed body in turn, until the rod there hardly presses on it.
+class Clearing {
+ public:
+  Clearing(const Task& task, const Gripper& gripper, const Vector& point)
+      : model_(task.model.rigid), target_(point) {
+    const auto [before, after] = rod::edges_at(task.model.rods, gripper.vertex);
+    const double least = 0.9 * task.model.rods.edges[std::max(before, after)].radius;
+    for (std::size_t b = 0; b < model_.bodies.size(); ++b) {
+      if (model_.bodies[b].freedom != rigid::Freedom::fixed) continue;
+      const auto [value, normal] = distance(b, target_);
+      if (!(value < least)) continue;
+      pushes_.push_back({b, target_, least - value});
+      target_ += (least - value) * normal;
+    }
+  }
+
+  const Vector& target() const { return target_; }
+
+  /// From the derivative by the target to that by the point. The normal's is a central difference.
+  Vector undo(Vector by) const {
+    constexpr double step = 1e-7;
+    for (auto push = pushes_.rbegin(); push != pushes_.rend(); ++push) {
+      const auto normal_at = [&](double side) {
+        return distance(push->body, push->from + side * step * geometry::unit_or_zero(by)).normal;
+      };
+      const Vector normal = normal_at(0);
+      by += push->length * norm(by) / (2 * step) * (normal_at(1) - normal_at(-1)) -
+            dot(by, normal) * normal;
+    }
+    return by;
+  }
+
+ private:
+  struct Push {
+    std::size_t body;
+    Vector from;
+    double length;
+  };
+
+  /// A fixed body keeps the world's axes.
+  geometry::Distance<double> distance(std::size_t body, const Vector& point) const {
+    return model_.bodies[body].distance(point - model_.start.bodies[body].position);
+  }
+
+  const rigid::Model& model_;
+  Vector target_;
+  std::vector<Push> pushes_;
 };
 
 struct Quaternion {
@@ -133,7 +184,8 @@ bool arm_agrees(const Gripper& gripper, const Hand& hand) {
 HandMove::HandMove(const Task& task, const Gripper& gripper, const Hand& from,
                    const Placing& action)
     : before(from), after(from), wanted(from.target.position + action.position) {
-  after.target = {Limit(task, gripper.arm.base, from.target.position, wanted).target, from.target.turn + action.turn};
+  const Limit limit(task, gripper.arm.base, from.target.position, wanted);
+  after.target = {Clearing(task, gripper, limit.target).target(), from.target.turn + action.turn};
   after.now = at(share_left(task, task.frames));
   is_taken = std::isfinite(norm(after.now.position) + norm(after.now.turn));
   if (is_taken) after.joints = gripper.arm.follow(from.joints, pose_of(after), task.step_time());
@@ -198,6 +250,7 @@ Placing undo_move(const Task& task, const Gripper& gripper, const HandMove& move
     return {};
   }
   const Limit limit(task, gripper.arm.base, move.before.target.position, move.wanted);
+  by.target.position = Clearing(task, gripper, limit.target).undo(by.target.position);
   return {limit.undo(by.target.position), by.target.turn};
 }
 

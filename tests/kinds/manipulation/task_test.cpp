@@ -10,6 +10,7 @@
 #include "config/parse.hpp"
 #include "config/resolve.hpp"
 #include "exec/counters.hpp"
+#include "solvers/coupled/bodies.hpp"
 #include "solvers/coupled/checks.hpp"
 #include "studies/manipulation/controls.hpp"
 #include "studies/manipulation/snapshot.hpp"
@@ -180,6 +181,7 @@ TEST(Environments, GradientsPassTurnsLimitsAndTheRelease) {
   // The second hand starts 0.512 m from its base, and both at a height of 0.2 m.
   expect_finite_differences(wire("arms: {reach: 0.513, lowest: 0.198}"), 6);
   expect_finite_differences(wire("arms: {lag: 0, lowest: 0.21}"), 4);
+  expect_finite_differences(wire("bodies: [{shape: {sphere: {center: [0.427, -0.1, 0.2], radius: 0.02}}}]"), 3);
 }
 
 TEST(Environments, ClippingShortensOnlyWhatIsTooLong) {
@@ -214,7 +216,7 @@ TEST(Environments, AHandLagsAndItsArmFollows) {
   }
 }
 
-TEST(Environments, AHandStopsAtItsLimitsAndThoseOfItsArm) {
+TEST(Environments, AHandStopsAtItsLimitsAtThoseOfItsArmAndAtAWall) {
   Task task = wire();
   task.grippers.pop_back();
   task.reward.terms.pop_back();
@@ -233,6 +235,9 @@ TEST(Environments, AHandStopsAtItsLimitsAndThoseOfItsArm) {
   task.reach = 5;
   EXPECT_THAT(norm(end_of({0.01, 0, 0}) - Vector{0, 0, 0.333}),
               testing::AllOf(testing::Gt(0.8), testing::Lt(0.96)));
+  task.model.rigid = rigid::make_model(
+      {}, std::vector{coupled::test::fixed_body(geometry::Box{{1, 0, 0}, {1, 1, 1}}, 0)}, 0.005);
+  EXPECT_LT(norm(end_of({0.008, 0.001, 0}) - Vector{0.4955, 0.295, 0.2}), 1e-3);
 }
 
 TEST(Environments, NoBitDependsOnTheBatchOrOnBeingSaved) {
