@@ -2,18 +2,20 @@
 
 steps: vertex-steps a second, for 64 rods of 50 edges. accuracy: the time for one second of 64
 falling cantilevers, each program with the fewest edges that bring its tip within a tolerance.
-Only steps are timed.
+Only steps are timed. coiling: vertex-steps in a CPU second of that whole task, which has no arm
+dynamics, beside ropes of as many vertices that may touch themselves and nothing else.
 """
 
 import argparse
 import os
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from rod_runs import Result, Rods, lissom, pyelastica
+from rod_runs import Result, Rods, coiling, lissom, pyelastica
 from turns import fastest
 
 DT = 1e-4
@@ -36,6 +38,17 @@ def compare_steps(program: Path, repeats: int) -> None:
         for name, result in zip(contenders, results, strict=True):
             ratio = result.rate / results[0].rate
             print(f"{scene:10} {name:27} {result.rate / 1e6:6.1f} million/s {ratio:5.1f} times")
+
+
+def compare_coiling(program: Path, repeats: int) -> None:
+    ropes = Rods("contact", modulus=1e6, duration=400 * DT, dt=DT, edges=59)
+    contenders = {"PyElastica": partial(pyelastica, ropes, time.process_time)}
+    for precision in ("double", "single"):
+        contenders[f"Lissom, {precision}"] = partial(coiling, program, precision)
+    results = fastest(repeats, *contenders.values())
+    for name, result in zip(contenders, results, strict=True):
+        ratio = result.rate / results[0].rate
+        print(f"{name:15} {result.rate / 1e6:6.2f} million/s {ratio:5.1f} times")
 
 
 def with_stable_step(rods: Rods) -> Rods:
@@ -69,7 +82,7 @@ def compare_accuracy(program: Path, tolerance: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("mode", choices=["steps", "accuracy"])
+    parser.add_argument("mode", choices=["steps", "accuracy", "coiling"])
     parser.add_argument("--program", type=Path, default=Path("build/lissom"))
     parser.add_argument("--repeats", type=int, default=1, help="the fastest is shown")
     parser.add_argument("--tolerance", type=float, default=0.005, help="of the tip, in metres")
@@ -80,6 +93,8 @@ def main() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     if options.mode == "steps":
         compare_steps(options.program, options.repeats)
+    elif options.mode == "coiling":
+        compare_coiling(options.program, options.repeats)
     else:
         compare_accuracy(options.program, options.tolerance)
 

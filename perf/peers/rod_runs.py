@@ -1,9 +1,11 @@
 """Rods of one length and material, run by Lissom and by PyElastica."""
 
 import json
+import os
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -97,7 +99,25 @@ def lissom(program: Path, rods: Rods, precision: str, elliptical: bool = False) 
     return Result(steps["seconds"], steps["work"], tip)
 
 
-def pyelastica(rods: Rods) -> Result:
+def coiling(program: Path, precision: str) -> Result:
+    """A generation of CMA-ES, by the CPU time of the whole command."""
+    episodes = 400
+    optimizer = {"name": "cmaes", "episodes": episodes, "population": episodes}
+    config = {"kind": "manipulation", "task": "coiling", "precision": precision}
+    options = ["-o", "out", "--threads", "1", "--device", "cpu", "--quiet"]
+    with tempfile.TemporaryDirectory() as name:
+        Path(name, "task.yaml").write_text(json.dumps(config | {"optimizer": optimizer}))
+        before = os.times()
+        subprocess.run([program.resolve(), "run", "task.yaml", *options], cwd=name, check=True)
+        after = os.times()
+        with h5py.File(Path(name, "out", "trajectory.vtkhdf")) as file:
+            tip = file["fields/vertices/position"][-1, -1].astype(np.float64)
+    seconds = after.children_user + after.children_system
+    seconds -= before.children_user + before.children_system
+    return Result(seconds, episodes * 60 * 10_000, tip)
+
+
+def pyelastica(rods: Rods, clock: Callable[[], float] = time.perf_counter) -> Result:
     """All rods are in one block. Compiling is not timed."""
     import elastica as ea  # type: ignore[import-not-found]
 
@@ -128,9 +148,9 @@ def pyelastica(rods: Rods) -> Result:
     stepper = ea.PositionVerlet()
     steps = round(rods.duration / rods.dt)
     now = stepper.step(system, 0.0, rods.dt)
-    start = time.perf_counter()
+    start = clock()
     for _ in range(steps - 1):
         now = stepper.step(system, now, rods.dt)
-    seconds = time.perf_counter() - start
+    seconds = clock() - start
     vertex_steps = rods.count * (rods.edges + 1) * (steps - 1)
     return Result(seconds, vertex_steps, rod.position_collection[:, -1].copy())

@@ -13,9 +13,10 @@ namespace lissom::config {
 namespace {
 
 /// Files that extend each other more deeply do so in a cycle.
-constexpr int most_depth = 32;
+constexpr int most_files = 32;
 
-Node document_of(const Node& name, const Key& extends, const std::string& path) {
+Node document_of(const Node& name, const Key& extends, const std::string& path, int& files) {
+  if (name.is_map()) return name;
   const auto preset = std::ranges::find(extends.children, name.text, &Key::name);
   if (name.is_scalar() && preset != extends.children.end()) {
     return parse_document(preset->about, {.name = "built-in " + preset->name, .folder = {}});
@@ -25,15 +26,16 @@ Node document_of(const Node& name, const Key& extends, const std::string& path) 
     refuse(name, path,
            fmt::format("one of {}, or the path of a YAML file", join(extends.words, ", ")));
   }
+  if (++files > most_files)
+    name.where.fail(fmt::format("{} leads back to itself in a cycle", path));
   return parse_file(name.path());
 }
 
-Node expand(Node node, const Key& key, const std::string& path, int depth) {
+Node expand(Node node, const Key& key, const std::string& path, int& files) {
   if (!uses_preset(node, key)) return node;
   const Node name = node.is_map() ? *node.find("extends") : node;
-  if (depth == most_depth) name.where.fail(fmt::format("{} extends itself in a cycle", path));
-  Node base =
-      document_of(name, key.children.front(), node.is_map() ? join_path(path, "extends") : path);
+  Node base = document_of(name, key.children.front(),
+                          node.is_map() ? join_path(path, "extends") : path, files);
   if (!base.is_map()) refuse(base, path, "a map of keys");
   if (const Node* const own = base.find(key.name)) {
     if (const Node* const extends = base.find("extends")) {
@@ -44,7 +46,7 @@ Node expand(Node node, const Key& key, const std::string& path, int depth) {
     base = Node(*own);
   }
   std::erase_if(base.items, [](const Node& item) { return item.name.starts_with("x-"); });
-  base = expand(std::move(base), key, path, depth + 1);
+  base = expand(std::move(base), key, path, files);
   if (node.is_map()) {
     node.erase("extends");
     merge(base, node, key, path);
@@ -73,7 +75,17 @@ bool uses_preset(const Node& node, const Key& key) {
 }
 
 Node expand_preset(const Node& node, const Key& key, const std::string& path) {
-  return expand(node, key, path, 0);
+  int files = 0;
+  return expand(node, key, path, files);
+}
+
+std::optional<Node> spelled_out(const Node& node, const Key& key, const std::string& path) {
+  int files = 0;
+  Node whole = resolve(expand(node, key, path, files), key, path, Extent::patch);
+  if (files > 0) for_each_file(whole, [&](Node& /*file*/) { ++files; });
+  if (files <= 1 && !(node.is_map() && node.find("extends")->is_map())) return std::nullopt;
+  whole.set("extends", Node::make(Node::Form::map, node.where));
+  return whole;
 }
 
 }  // namespace lissom::config

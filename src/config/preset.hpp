@@ -8,6 +8,7 @@
 //
 // Each replaces whatever was inherited. The resolved config holds the whole map.
 
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -29,5 +30,9 @@ bool uses_preset(const Node& node, const Key& key);
 
 /// The map that such a value stands for, not yet checked.
 Node expand_preset(const Node& node, const Key& key, const std::string& path);
+
+/// A run keeps the file that a sweep names, but not those which that file names. So for such a
+/// value this gives its map, checked as a patch and extending an empty one; for any other, nothing.
+std::optional<Node> spelled_out(const Node& node, const Key& key, const std::string& path);
 
 }  // namespace lissom::config

@@ -161,8 +161,8 @@ void require_files(const Node& node, const std::string& path) {
 Node resolve(const Node& node, const Key& key, const std::string& path, Extent extent) {
   if (is_word(node, key)) return Node::make(Form::string, node.where, node.text);
   if (uses_preset(node, key)) {
-    const Node whole = expand_preset(node, key, path);
-    if (extent != Extent::patch) return resolve(whole, key, path, extent);
+    if (extent != Extent::patch) return resolve(expand_preset(node, key, path), key, path, extent);
+    if (const auto whole = spelled_out(node, key, path)) return *whole;
     if (node.is_scalar()) return resolve(node, key.children.front(), path, extent);
   }
   if (takes_profile(key) && node.is_list()) return resolve_profile(node, key, path);

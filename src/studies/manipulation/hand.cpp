@@ -21,12 +21,14 @@ void add(Placing& sum, double weight, const Placing& term) {
   sum.turn += weight * term.turn;
 }
 
-/// Keeps a target from sinking too low, and then draws it towards the arm's axis until it is within reach.
+/// Keeps a target from sinking too low, and then draws it towards the arm's axis until it is within
+/// reach.
 struct Limit {
   Limit(const Task& task, const Vector& base, const Vector& last, const Vector& wanted)
       : offset(wanted - base), radius(std::hypot(offset.x, offset.y)), target(wanted) {
     const double furthest = 0.99 * task.reach;
-    target.z = std::clamp(std::max(wanted.z, std::min(task.lowest, last.z)), base.z - furthest, base.z + furthest);
+    target.z = std::clamp(std::max(wanted.z, std::min(task.lowest, last.z)), base.z - furthest,
+                          base.z + furthest);
     is_height_free = target.z == wanted.z;
     keeps_height = !is_height_free && target.z == last.z && last.z < task.lowest;
     offset.z = target.z - base.z;
@@ -224,7 +226,8 @@ void add_number_slopes(const Hand& hand, std::span<const double> by_numbers, Han
   by.now.position += Vector{by_numbers[0], by_numbers[1], by_numbers[2]};
   const auto [w, v] = quaternion_of(hand);
   const Quaternion by_quaternion{by_numbers[3], {by_numbers[4], by_numbers[5], by_numbers[6]}};
-  by.now.turn += slope_from_torque(hand.now.turn, 0.5 * (by_quaternion * Quaternion{w, -1.0 * v}).v);
+  by.now.turn +=
+      slope_from_torque(hand.now.turn, 0.5 * (by_quaternion * Quaternion{w, -1.0 * v}).v);
   for (std::size_t k = 0; k < by.joints.size(); ++k) by.joints[k] += by_numbers[7 + k];
 }
 

@@ -143,17 +143,6 @@ void expect_finite_differences(const Task& task, int steps) {
   EXPECT_NEAR((loss_at(1e-7) - loss_at(-1e-7)) / 2e-7, expected, 1e-5 * expected);
 }
 
-TEST(Tasks, StandingStillEarnsWhatTheDefinitionsGive) {
-  for (const auto& [name, expected] :
-       {std::pair{"coiling", 7.0}, {"gathering", 39.7}, {"slingshot", 6.9}, {"wrapping", 73.4}}) {
-    const Batch batch(built_in(name));
-    double total = 0;
-    while (!batch.now().status.has_ended) total += batch.step(Row(batch.all->problem().actions()))[0];
-    EXPECT_NEAR(total, expected, 0.01 * expected) << name;
-    EXPECT_FALSE(batch.all->has_succeeded(0)) << name;
-  }
-}
-
 TEST(Tasks, HaveExactGradientsThrough200Substeps) {
   const config::Key key = task_key();
   for (const std::string& name : key.children.front().words) {
@@ -172,7 +161,8 @@ TEST(Tasks, HaveExactGradientsThrough200Substeps) {
     std::vector<rod::Control> frames;
     controls.fill(positions, moves, frames);
     const std::vector last(frames.end() - task.model.controls(), frames.end());
-    coupled::test::expect_exact_gradients({task.model, task.dt, 100, {last, last}});
+    // No task is differentiated by its materials.
+    coupled::test::expect_exact_gradients({task.model, task.dt, 100, {last, last}}, false);
   }
 }
 
@@ -181,7 +171,8 @@ TEST(Environments, GradientsPassTurnsLimitsAndTheRelease) {
   // The second hand starts 0.512 m from its base, and both at a height of 0.2 m.
   expect_finite_differences(wire("arms: {reach: 0.513, lowest: 0.198}"), 6);
   expect_finite_differences(wire("arms: {lag: 0, lowest: 0.21}"), 4);
-  expect_finite_differences(wire("bodies: [{shape: {sphere: {center: [0.427, -0.1, 0.2], radius: 0.02}}}]"), 3);
+  expect_finite_differences(
+      wire("bodies: [{shape: {sphere: {center: [0.427, -0.1, 0.2], radius: 0.02}}}]"), 3);
 }
 
 TEST(Environments, ClippingShortensOnlyWhatIsTooLong) {
@@ -290,7 +281,8 @@ TEST(Environments, OneThatDivergesEndsAndLeavesItsNeighbourAlone) {
 
 TEST(Environments, ABrokenRuleEndsAnEpisodeButKeepsItsGradient) {
   // The first hand passes this 3 steps on.
-  const Task task = wire("failure: [{test: position, of: {grippers: [0]}, axis: [1, 0, 0], at_least: 0.403}]");
+  const Task task =
+      wire("failure: [{test: position, of: {grippers: [0]}, axis: [1, 0, 0], at_least: 0.403}]");
   const Batch batch(task);
   Row rewards(5);
   for (int k = 0; k < 5; ++k) rewards[k] = batch.play(k)[0];

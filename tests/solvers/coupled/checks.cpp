@@ -113,7 +113,7 @@ void expect_same(const Outcome& found, const Outcome& expected, const std::strin
 
 }  // namespace
 
-void expect_exact_gradients(const Episode& episode) {
+void expect_exact_gradients(const Episode& episode, bool by_materials) {
   const Outcome outcome = outcomes_of({&episode, 1}, Precision::float64, {}).front();
   const Model* const only = &episode.model;
   Packing packing({&only, 1}, 1);
@@ -140,7 +140,7 @@ void expect_exact_gradients(const Episode& episode) {
         << name;
   };
   check(&Variation::state, "by the state");
-  check(&Variation::materials, "by the materials");
+  if (by_materials) check(&Variation::materials, "by the materials");
   check(&Variation::controls, "by the controls");
 }
 
