@@ -43,7 +43,7 @@ def test_a_long_rope_keeps_its_pins_and_reports_its_lengths():
         error = np.abs(np.linalg.norm(x[:, ends[:, 0]] - x[:, ends[:, 1]], axis=2) / 0.1 - 1)
         assert file["series/length_error"][:] == pytest.approx(error.max(axis=1), abs=1e-12)
     assert (x[:, [0, -1]] == x[0, [0, -1]]).all()
-    predicted = x[:-1] + 0.005 * (1 - 0.005) * (v[:-1] + [0, -9.81 * 0.005])
+    predicted = x[:-1] + 0.005 * (1 - 0.005) * (v[:-1] + np.array([0, -9.81 * 0.005]))
     assert p[1:, 1:-1] == pytest.approx(predicted[:, 1:-1], abs=1e-12)
     (row,) = results("out")
     assert float(row["worst_length_error"]) == pytest.approx(error.max())
