@@ -78,7 +78,9 @@ class Shac final : public Learner {
       const Rows acted =
           Rows(window.experience.inputs).first(Index{window.steps} * count_ * inputs_);
       const auto loss = [&](Index row, Rows, std::span<float> slopes) {
-        std::copy_n(&by_outputs[row * 2 * width_], 2 * width_, slopes.begin());
+        for (Index k = 0; k < std::ssize(slopes); ++k) {
+          slopes[k] = by_outputs[row * 2 * width_ + k] / static_cast<float>(count_ * window.steps);
+        }
       };
       train_actor(acted, loss, decay * learner_.rate);
       train_critics(window, number, decay * learner_.critic_rate);
@@ -129,9 +131,8 @@ class Shac final : public Learner {
   /// them, for each step and environment.
   Floats go_back(const Window& window) {
     const std::vector<char>& runs = window.experience.runs;
-    const auto weight_at = [&](int step) {
-      return -std::pow(learner_.discount, step) / (count_ * window.steps);
-    };
+    // A sum and no mean, so that environments which clip derivatives see them as they do from GD.
+    const auto weight_at = [&](int step) { return -std::pow(learner_.discount, step); };
     std::vector<char> is_spoilt(count_);
     for (int e = 0; e < count_; ++e) is_spoilt[e] = environments_.status(e).has_diverged ? 1 : 0;
 
