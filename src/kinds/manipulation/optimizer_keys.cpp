@@ -121,7 +121,7 @@ Key optimizer_key() {
                 .at_most(1e6)
                 .or_default(yaml_of(optimize::CmaesSettings{}.segment_steps))}),
        map("gd", "Adam on the moves of all steps.",
-           {real("rate", "m", "The first learning rate. Otherwise the task's.")
+           {real("rate", "m", "The first learning rate. Otherwise the task's, or more for few episodes.")
                 .above(0)
                 .at_most(1)
                 .optional()}),
@@ -160,7 +160,11 @@ std::optional<optimize::Settings> read_search(const Value& optimizer,
   settings.cmaes.sigma = (cmaes.has("sigma") ? cmaes["sigma"].real() : task.tuning.sigma) /
                          (task.most_move * settings.cmaes.segment_steps);
   const Value gd = optimizer["gd"];
-  settings.gd.rate = gd.has("rate") ? gd["rate"].real() : task.tuning.learning_rate;
+  // Adam moves by about its rate, so at this one the schedule covers most of a move's limit.
+  const double least_rate =
+      task.most_move * std::min(0.25, 1.5 / static_cast<double>(settings.episodes));
+  settings.gd.rate =
+      gd.has("rate") ? gd["rate"].real() : std::max(task.tuning.learning_rate, least_rate);
   if (optimize::learns_policy(settings.method)) {
     visit_learner(settings.method, settings.learner.emplace(published_learner(settings.method)),
                   [&](const Key& key, auto& into) { read_into(optimizer[name][key.name], into); });

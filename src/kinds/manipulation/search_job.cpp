@@ -66,7 +66,7 @@ class SearchJob final : public Job {
   void report_metrics(int lane, Report& report) override {
     best_->report_metrics(lane, report);
     if (const Index count = optimizer_->progress().overflows; count > 0) {
-      report.warn(fmt::format("{} overflowed and did not count; set optimizer.gradient.clip",
+      report.warn(fmt::format("{} overflowed in contact and did not count; see optimizer.gradient.clip",
                               counted(count, "gradient")));
     }
   }

@@ -1,0 +1,255 @@
+# DLO-Lab (arXiv 2606.04206). docs/papers.md has the results.
+kind: pipeline
+seeds: [0, 1, 2]
+stages:
+  # Eight tasks by six optimisers. Without episodes, each has its published budget.
+  - name: coiling
+    config: ../tasks/coiling.yaml
+    seeds: each_for_paper
+    set: &six
+      output.fields: [vertices/position, grippers/position]
+      sweep.cases:
+        - {optimizer.name: ppo}
+        - {optimizer.name: sac}
+        - {optimizer.name: shac}
+        - {optimizer.name: sapo}
+        - {optimizer.name: gd}
+        - {optimizer.name: cmaes}
+    budgets:
+      smoke: &smoke {task.steps: 3, optimizer.episodes: 2}
+      desk:
+        sweep.cases:
+          - {optimizer.name: ppo, optimizer.episodes: 400}
+          - {optimizer.name: sac, optimizer.episodes: 160}
+          - {optimizer.name: shac, optimizer.episodes: 120}
+          - {optimizer.name: sapo, optimizer.episodes: 120}
+          - {optimizer.name: gd, optimizer.episodes: 30}
+          - {optimizer.name: cmaes, optimizer.episodes: 960}
+  - name: gathering
+    config: ../tasks/gathering.yaml
+    seeds: each_for_paper
+    set: *six
+    budgets:
+      smoke: {<<: *smoke, task.solver.cell: 0.025}
+      desk:
+        task.solver.cell: 0.025
+        sweep.cases:
+          - {optimizer.name: ppo, optimizer.episodes: 40}
+          - {optimizer.name: sac, optimizer.episodes: 40}
+          - {optimizer.name: shac, optimizer.episodes: 16}
+          - {optimizer.name: sapo, optimizer.episodes: 16}
+          - {optimizer.name: gd, optimizer.episodes: 8}
+          - {optimizer.name: cmaes, optimizer.episodes: 120}
+  - name: lifting
+    config: ../tasks/lifting.yaml
+    seeds: each_for_paper
+    set: *six
+    budgets:
+      smoke: *smoke
+      desk:
+        sweep.cases:
+          - {optimizer.name: ppo, optimizer.episodes: 176}
+          - {optimizer.name: sac, optimizer.episodes: 104}
+          - {optimizer.name: shac, optimizer.episodes: 80}
+          - {optimizer.name: sapo, optimizer.episodes: 80}
+          - {optimizer.name: gd, optimizer.episodes: 16}
+          - {optimizer.name: cmaes, optimizer.episodes: 400}
+  - name: separation
+    config: ../tasks/separation.yaml
+    seeds: each_for_paper
+    set: *six
+    budgets:
+      smoke: *smoke
+      desk:
+        sweep.cases:
+          - {optimizer.name: ppo, optimizer.episodes: 280}
+          - {optimizer.name: sac, optimizer.episodes: 136}
+          - {optimizer.name: shac, optimizer.episodes: 96}
+          - {optimizer.name: sapo, optimizer.episodes: 96}
+          - {optimizer.name: gd, optimizer.episodes: 20}
+          - {optimizer.name: cmaes, optimizer.episodes: 640}
+  - name: slingshot
+    config: ../tasks/slingshot.yaml
+    seeds: each_for_paper
+    set: *six
+    budgets:
+      smoke: *smoke
+      desk:
+        sweep.cases:
+          - {optimizer.name: ppo, optimizer.episodes: 480}
+          - {optimizer.name: sac, optimizer.episodes: 400}
+          - {optimizer.name: shac, optimizer.episodes: 160}
+          - {optimizer.name: sapo, optimizer.episodes: 160}
+          - {optimizer.name: gd, optimizer.episodes: 20}
+          - {optimizer.name: cmaes, optimizer.episodes: 1600}
+  - name: unknotting
+    config: ../tasks/unknotting.yaml
+    seeds: each_for_paper
+    set: *six
+    budgets:
+      smoke: *smoke
+      desk:
+        sweep.cases:
+          - {optimizer.name: ppo, optimizer.episodes: 480}
+          - {optimizer.name: sac, optimizer.episodes: 168}
+          - {optimizer.name: shac, optimizer.episodes: 192}
+          - {optimizer.name: sapo, optimizer.episodes: 192}
+          - {optimizer.name: gd, optimizer.episodes: 60}
+          - {optimizer.name: cmaes, optimizer.episodes: 1280}
+  - name: wiring_post
+    config: ../tasks/wiring_post.yaml
+    seeds: each_for_paper
+    set: *six
+    budgets:
+      smoke: *smoke
+      desk:
+        sweep.cases:
+          - {optimizer.name: ppo, optimizer.episodes: 640}
+          - {optimizer.name: sac, optimizer.episodes: 192}
+          - {optimizer.name: shac, optimizer.episodes: 200}
+          - {optimizer.name: sapo, optimizer.episodes: 200}
+          - {optimizer.name: gd, optimizer.episodes: 60}
+          - {optimizer.name: cmaes, optimizer.episodes: 1600}
+  - name: wrapping
+    config: ../tasks/wrapping.yaml
+    seeds: each_for_paper
+    set: *six
+    budgets:
+      smoke: *smoke
+      desk:
+        sweep.cases:
+          - {optimizer.name: ppo, optimizer.episodes: 480}
+          - {optimizer.name: sac, optimizer.episodes: 176}
+          - {optimizer.name: shac, optimizer.episodes: 184}
+          - {optimizer.name: sapo, optimizer.episodes: 184}
+          - {optimizer.name: gd, optimizer.episodes: 50}
+          - {optimizer.name: cmaes, optimizer.episodes: 1440}
+
+  # The published 51 generations of 400, on three tasks whose scenes were published.
+  - name: full_cmaes
+    config:
+      kind: manipulation
+      task: coiling
+      optimizer: {name: cmaes, episodes: 20400}
+      sweep: {grid: {task: [coiling, slingshot, wrapping]}}
+    seeds: each_for_paper
+    budgets:
+      smoke: {optimizer.episodes: 4}
+
+# Published returns are the best of three seeds, and ours the mean. Published success was judged by
+# eye over several episodes; ours is computed from the geometry of the best one.
+table:
+  - stage: coiling
+    row: coiling
+    column: optimizer.name
+    metric: return
+    beside: [episodes, idle_return]
+    published: {ppo: 9.40, sac: 8.28, shac: 11.55, sapo: 11.57, gd: 11.59, cmaes: 11.73}
+  - stage: gathering
+    row: gathering
+    column: optimizer.name
+    metric: return
+    beside: [episodes, idle_return, mpm_cell]
+    published: {ppo: 39.76, sac: 40.76, shac: 40.48, sapo: 40.29, gd: 39.84, cmaes: 47.84}
+  - stage: lifting
+    row: lifting
+    column: optimizer.name
+    metric: return
+    beside: [episodes, idle_return]
+    published: {ppo: 247.38, sac: 250.29, shac: 214.24, sapo: 204.54, gd: 255.55, cmaes: 335.59}
+    note: our own scene
+  - stage: separation
+    row: separation
+    column: optimizer.name
+    metric: return
+    beside: [episodes, idle_return]
+    published: {ppo: 114.31, sac: 134.71, shac: 96.29, sapo: 105.27, gd: 115.52, cmaes: 84.86}
+    note: our own scene
+  - stage: slingshot
+    row: slingshot
+    column: optimizer.name
+    metric: return
+    beside: [episodes, idle_return]
+    published: {ppo: 6.90, sac: 7.23, shac: 6.90, sapo: 6.90, gd: 6.90, cmaes: 11.07}
+  - stage: unknotting
+    row: unknotting
+    column: optimizer.name
+    metric: return
+    beside: [episodes, idle_return]
+    published: {ppo: 3.29, sac: 2.95, shac: 45.88, sapo: 46.30, gd: 3.44, cmaes: 57.21}
+    note: our own scene
+  - stage: wiring_post
+    row: wiring_post
+    column: optimizer.name
+    metric: return
+    beside: [episodes, idle_return]
+    published: {ppo: 62.17, sac: 62.07, shac: 36.42, sapo: 36.13, gd: 36.40, cmaes: 64.31}
+    note: our own scene
+  - stage: wrapping
+    row: wrapping
+    column: optimizer.name
+    metric: return
+    beside: [episodes, idle_return]
+    published: {ppo: 131.08, sac: 161.85, shac: 129.90, sapo: 144.36, gd: 139.98, cmaes: 162.68}
+  - stage: coiling
+    row: coiling
+    column: optimizer.name
+    metric: success
+    beside: [episodes]
+    published: {ppo: 0.67, sac: 0, shac: 0.93, sapo: 1, gd: 1, cmaes: 1}
+  - stage: gathering
+    row: gathering
+    column: optimizer.name
+    metric: success
+    beside: [episodes]
+    published: {ppo: 0, sac: 0, shac: 0, sapo: 0, gd: 0, cmaes: 1}
+  - stage: lifting
+    row: lifting
+    column: optimizer.name
+    metric: success
+    beside: [episodes]
+    published: {ppo: 0, sac: 0, shac: 0, sapo: 0, gd: 0, cmaes: 0.87}
+  - stage: separation
+    row: separation
+    column: optimizer.name
+    metric: success
+    beside: [episodes]
+    published: {ppo: 1, sac: 1, shac: 1, sapo: 1, gd: 1, cmaes: 1}
+  - stage: slingshot
+    row: slingshot
+    column: optimizer.name
+    metric: success
+    beside: [episodes]
+    published: {ppo: 0, sac: 0.33, shac: 0, sapo: 0, gd: 0, cmaes: 0.93}
+  - stage: unknotting
+    row: unknotting
+    column: optimizer.name
+    metric: success
+    beside: [episodes]
+    published: {ppo: 0, sac: 0, shac: 0.73, sapo: 0.8, gd: 0, cmaes: 0.93}
+  - stage: wiring_post
+    row: wiring_post
+    column: optimizer.name
+    metric: success
+    beside: [episodes]
+    published: {ppo: 0.67, sac: 0, shac: 0, sapo: 0, gd: 0, cmaes: 0.93}
+  - stage: wrapping
+    row: wrapping
+    column: optimizer.name
+    metric: success
+    beside: [episodes]
+    published: {ppo: 0, sac: 0, shac: 0, sapo: 0, gd: 0, cmaes: 0.27}
+  - {stage: coiling, row: coiling, column: idle, metric: idle_return, best: {least: idle_return}}
+  - {stage: gathering, row: gathering, column: idle, metric: idle_return, best: {least: idle_return}}
+  - {stage: lifting, row: lifting, column: idle, metric: idle_return, best: {least: idle_return}}
+  - {stage: separation, row: separation, column: idle, metric: idle_return, best: {least: idle_return}}
+  - {stage: slingshot, row: slingshot, column: idle, metric: idle_return, best: {least: idle_return}}
+  - {stage: unknotting, row: unknotting, column: idle, metric: idle_return, best: {least: idle_return}}
+  - {stage: wiring_post, row: wiring_post, column: idle, metric: idle_return, best: {least: idle_return}}
+  - {stage: wrapping, row: wrapping, column: idle, metric: idle_return, best: {least: idle_return}}
+  - stage: full_cmaes
+    row: task
+    column: full_cmaes
+    metric: return
+    beside: [episodes, idle_return, success]
+    published: {coiling: 11.73, slingshot: 11.07, wrapping: 162.68}
