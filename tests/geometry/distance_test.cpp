@@ -73,7 +73,7 @@ TEST(Distance, PrimitivesHaveTheirKnownValues) {
   expect_distance(at(cylinder, 0.4 * out + 0.1 * axis), -0.1, out);
   expect_distance(at(cylinder, 0.8 * out - axis), 0.5, 0.6 * out - 0.8 * axis);
   expect_distance(at(cone, 0.53 * out + 0.06 * axis), 0.1, 0.8 * out + 0.6 * axis);
-  expect_distance(at(cone, 0.2 * out - 0.5 * axis), -0.1, -axis);
+  expect_distance(at(cone, 0.2 * out - 0.5 * axis), -0.1, -1.0 * axis);
   expect_distance(at(cone, 0.3 * out + axis), 0.5, 0.6 * out + 0.8 * axis);
   expect_distance(at(cone, 1.3 * out - 0.6 * axis), 0.4, out);
   expect_distance(at(torus, 0.4 * out + 0.4 * axis), 0.2, 0.8 * axis - 0.6 * out);
