@@ -11,6 +11,7 @@
 #include "exec/loops.hpp"
 #include "math/random.hpp"
 #include "solvers/coupled/simulation.hpp"
+#include "solvers/rigid/layout.hpp"
 #include "studies/manipulation/controls.hpp"
 #include "studies/manipulation/snapshot.hpp"
 
@@ -362,7 +363,10 @@ std::vector<geometry::Pose<double>> poses_of(const std::vector<Hand>& hands) {
 double environment_bytes(const Task& task, Precision precision, int recorded_steps) {
   const double steps = 1.0 * recorded_steps * task.frames * task.stride;
   const auto handles = static_cast<double>(task.pins.size() + 2 * task.grippers.size());
-  return coupled::memory_needed(task.model, precision) * (2 + 2 * std::sqrt(steps)) +
+  // A batch shares the grids of meshes, and a record holds only states, a tenth of the rest each.
+  const double own =
+      coupled::memory_needed(task.model, precision) - rigid::grid_bytes(task.model.rigid);
+  return own * (1 + std::sqrt(steps) / 4) +
          (1.0 + recorded_steps) * task.frames * handles * sizeof(rod::Control);
 }
 
