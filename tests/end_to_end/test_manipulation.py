@@ -251,3 +251,15 @@ def test_cmaes_needs_as_many_evaluations_as_the_cma_package():
     theirs = json.loads(subprocess.check_output(command, text=True, timeout=TIMEOUT))
     assert len(theirs) == 4
     assert {name: float(ours[name]) for name in theirs} == pytest.approx(theirs, rel=0.2)
+
+
+@pytest.mark.full
+def test_the_pipeline_of_the_paper_fills_its_table():
+    paper = ROOT / "configs" / "papers" / "dlo_lab.yaml"
+    shown = lissom("run", paper, "budget=smoke", "-o", "paper", "--threads", 1).stdout
+    cells = results("paper", "table.csv")
+    assert all(cell["value"] for cell in cells)
+    names = {"cmaes", "gd", *LEARNERS}
+    returns = [cell for cell in cells if cell["metric"] == "return" and cell["column"] in names]
+    assert len([cell for cell in returns if cell["published"]]) == 48
+    assert "mpm_cell 0.025" in shown
