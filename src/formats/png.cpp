@@ -62,7 +62,7 @@ class Reader {
 
  private:
   void guard(const auto& calls) {
-    // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): libpng has no other way.
+    // NOLINTNEXTLINE(cert-err52-cpp,modernize-avoid-setjmp-longjmp): libpng has no other way.
     if (setjmp(png_jmpbuf(png_)) != 0) {
       throw InputError(fmt::format("{}: the PNG is damaged ({})", name_, problem_));
     }
