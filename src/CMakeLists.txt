@@ -14,6 +14,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(xsimd REQUIRED)
 set_property(TARGET xsimd PROPERTY INTERFACE_LINK_LIBRARIES "")  # Debian 12 lists xtl, unused.
 find_package(pugixml REQUIRED)
+find_package(CURL 7.66 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)  # Its name before 0.8.
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
@@ -49,6 +50,7 @@ lissom_module(studies/manipulation PUBLIC lissom_solvers_coupled)
 lissom_module(studies/constraints PUBLIC lissom_learn lissom_solvers_pbf)
 lissom_module(studies/identification PUBLIC lissom_solvers_rod lissom_geometry
               PRIVATE lissom_optimize)
+lissom_module(chat PUBLIC lissom_base PRIVATE CURL::libcurl nlohmann_json::nlohmann_json)
 lissom_module(formats PUBLIC lissom_base lissom_geometry
               PRIVATE ZLIB::ZLIB PNG::PNG pugixml::pugixml)
 lissom_module(store PUBLIC lissom_base lissom_comm PRIVATE HDF5::HDF5 MPI::MPI_CXX)
@@ -69,8 +71,9 @@ lissom_module(kinds/regression PUBLIC lissom_job PRIVATE lissom_training)
 lissom_module(kinds/rod SUBFOLDERS identify PUBLIC lissom_job lissom_scene
               PRIVATE lissom_solvers_coupled lissom_solvers_implicit_rod
               lissom_studies_identification)
-lissom_module(kinds/manipulation PUBLIC lissom_job lissom_scene lissom_studies_manipulation
-              PRIVATE lissom_optimize lissom_training)
+lissom_module(kinds/manipulation SUBFOLDERS agent
+              PUBLIC lissom_job lissom_scene lissom_studies_manipulation
+              PRIVATE lissom_chat lissom_optimize lissom_training)
 lissom_module(runner SUBFOLDERS plan folder work pipeline export slurm
               PUBLIC lissom_job PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
 lissom_module(cli PUBLIC lissom_runner PRIVATE lissom_comm_mpi CLI11::CLI11)

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "config/emit.hpp"
+#include "kinds/manipulation/agent/long_case.hpp"
 #include "kinds/manipulation/optimizer_keys.hpp"
 #include "kinds/manipulation/sources.hpp"
 #include "kinds/manipulation/task.hpp"
@@ -88,6 +89,8 @@ double weights_in(double inputs, const std::vector<int>& layers) {
   return count;
 }
 
+}  // namespace
+
 void outline_search(const optimize::Problem& problem, TaskCase& into) {
   const optimize::Settings& search = *into.search;
   const int population = search.episodes_per_round();
@@ -125,11 +128,13 @@ void outline_search(const optimize::Problem& problem, TaskCase& into) {
       .cause = fmt::format("rounds of {} episodes", population)};
 }
 
-}  // namespace
-
-config::Keys manipulation_keys() { return {task_key(), optimizer_key(), rollout_key()}; }
+config::Keys manipulation_keys() {
+  return {task_key({plan_key()}), optimizer_key(), agent_key(), rollout_key()};
+}
 
 std::unique_ptr<Case> read_task_case(const Value& config, const CaseContext& context) {
+  if (config["task"].has("plan")) return read_long_case(config, context);
+  if (config.has("agent")) config["agent"].fail("agent is for a task that has a plan");
   auto read = std::make_unique<TaskCase>();
   const Value optimizer = config["optimizer"];
   Outline& outline = read->outline;

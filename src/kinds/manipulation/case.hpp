@@ -32,6 +32,9 @@ struct TaskCase : Case {
   Rollout rollout;
 };
 
+/// The iterations, ranks and memory of the case's search.
+void outline_search(const optimize::Problem& problem, TaskCase& into);
+
 config::Keys manipulation_keys();
 std::unique_ptr<Case> read_task_case(const config::Value& config, const CaseContext& context);
 

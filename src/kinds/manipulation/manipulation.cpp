@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kinds/manipulation/agent/long_case.hpp"
 #include "kinds/manipulation/jobs.hpp"
 
 namespace lissom::kinds {
@@ -12,6 +13,9 @@ const tasks::TaskCase& task_case(const Case* read) {
 }
 
 std::unique_ptr<Job> start(std::span<const Case* const> cases, const JobContext& context) {
+  if (const auto* const staged = dynamic_cast<const tasks::LongCase*>(cases.front())) {
+    return start_long_task(*staged, context);
+  }
   const tasks::TaskCase& first = task_case(cases.front());
   if (first.search) return start_search(first, context);
   std::vector<tasks::Rollout> rollouts(cases.size());

@@ -99,8 +99,8 @@ Key optimizer_key() {
            .at_most(1e9)
            .optional(),
        integer("population",
-               "Episodes in a round. Otherwise 400 for cmaes and ppo and 100 for sac, shac and "
-               "sapo, and fewer below 8000 episodes. gd has 1.")
+               "Episodes in a round. Otherwise the task's for cmaes, or 400 for cmaes and ppo and "
+               "100 for sac, shac and sapo, and fewer below 8000 episodes. gd has 1.")
            .at_least(2)
            .at_most(1e6)
            .optional(),
@@ -116,10 +116,10 @@ Key optimizer_key() {
                 .above(0)
                 .at_most(10)
                 .optional(),
-            integer("segment_steps", "Steps in a segment.")
+            integer("segment_steps", "Steps in a segment. Otherwise the task's.")
                 .at_least(1)
                 .at_most(1e6)
-                .or_default(yaml_of(optimize::CmaesSettings{}.segment_steps))}),
+                .optional()}),
        map("gd", "Adam on the moves of all steps.",
            {real("rate", "m", "The first learning rate. Otherwise the task's, or more for few episodes.")
                 .above(0)
@@ -153,10 +153,12 @@ std::optional<optimize::Settings> read_search(const Value& optimizer,
     settings.episodes = settings.episodes / episodes_per_iteration + 1;
   }
   if (optimizer.has("episodes")) settings.episodes = optimizer["episodes"].integer();
+  if (settings.method == Method::cmaes) settings.population = task.tuning.population;
   if (optimizer.has("population")) read_into(optimizer["population"], settings.population);
 
   const Value cmaes = optimizer["cmaes"];
-  read_into(cmaes["segment_steps"], settings.cmaes.segment_steps);
+  settings.cmaes.segment_steps = task.tuning.segment_steps;
+  if (cmaes.has("segment_steps")) read_into(cmaes["segment_steps"], settings.cmaes.segment_steps);
   settings.cmaes.sigma = (cmaes.has("sigma") ? cmaes["sigma"].real() : task.tuning.sigma) /
                          (task.most_move * settings.cmaes.segment_steps);
   const Value gd = optimizer["gd"];

@@ -142,9 +142,12 @@ Task read_task(const Value& key, std::string_view optimizer, std::vector<std::st
   task.rules = {.success = read_success(key["success"], task.model, grippers),
                 .failure = read_failure(key["failure"], task.model, grippers, optimizer)};
   const Value tuning = key["tuning"];
-  task.tuning = {.episodes = tuning["episodes"].integer(),
-                 .sigma = tuning["sigma"].real(),
-                 .learning_rate = tuning["learning_rate"].real()};
+  task.tuning = {
+      .episodes = tuning["episodes"].integer(),
+      .population = tuning.has("population") ? static_cast<int>(tuning["population"].integer()) : 0,
+      .segment_steps = static_cast<int>(tuning["segment_steps"].integer()),
+      .sigma = tuning["sigma"].real(),
+      .learning_rate = tuning["learning_rate"].real()};
   return task;
 }
 

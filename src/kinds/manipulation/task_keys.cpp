@@ -54,6 +54,8 @@ Key solver_key() {
 Key tuning_key() {
   return map("tuning", "What the optimisers take where their own keys are not set.",
              {integer("episodes", "The budget.").at_least(1).at_most(1e9).or_default("20000"),
+              integer("population", "Of CMA-ES.").at_least(2).at_most(1e6).optional(),
+              integer("segment_steps", "Of CMA-ES.").at_least(1).at_most(1e6).or_default("10"),
               real("sigma", "m", "Of CMA-ES at the start.").above(0).or_default("0.05"),
               real("learning_rate", "m", "Of gradient descent.").above(0).or_default("1e-3")});
 }

@@ -27,6 +27,9 @@ struct Gripper {
 struct Tuning {
   /// The whole budget.
   Index episodes = 20000;
+  /// Of CMA-ES. A population of 0 follows the budget.
+  int population = 0;
+  int segment_steps = 10;
   /// Of CMA-ES at the start [m].
   double sigma = 0.05;
   /// Of gradient descent on actions.
