@@ -197,6 +197,14 @@ def test_a_broken_rule_ends_the_episode_with_its_frame():
         assert file["series/reward"][-1] == 0
 
 
+@pytest.mark.parametrize("name", ["idle", "cmaes", "gd", *LEARNERS])
+def test_a_case_fails_if_it_has_no_episode_that_does_not_diverge(name):
+    row = run("run", f"optimizer.name={name}", "task.gravity=[1.0e+30, 0, 0]", expect=3)
+    assert "diverged" in row["message"]
+    with trajectory("run") as file:
+        assert name == "idle" or file["history/diverged"][-1] == 24
+
+
 @pytest.mark.parametrize(
     ("table", "message"),
     [

@@ -121,7 +121,8 @@ Key optimizer_key() {
                 .at_most(1e6)
                 .optional()}),
        map("gd", "Adam on the moves of all steps.",
-           {real("rate", "m", "The first learning rate. Otherwise the task's, or more for few episodes.")
+           {real("rate", "m",
+                 "The first learning rate. Otherwise the task's, or more for few episodes.")
                 .above(0)
                 .at_most(1)
                 .optional()}),

@@ -66,8 +66,9 @@ class SearchJob final : public Job {
   void report_metrics(int lane, Report& report) override {
     best_->report_metrics(lane, report);
     if (const Index count = optimizer_->progress().overflows; count > 0) {
-      report.warn(fmt::format("{} overflowed in contact and did not count; see optimizer.gradient.clip",
-                              counted(count, "gradient")));
+      report.warn(
+          fmt::format("{} overflowed in contact and did not count; see optimizer.gradient.clip",
+                      counted(count, "gradient")));
     }
   }
 
