@@ -168,7 +168,8 @@ table:
   - {stage: rope, row: rope, column: mended, metric: untrained_error}
   - {stage: mended, row: model, column: mended, metric: poly6_error}
   - {stage: thick, row: viscosity, column: data at 0.3, metric: viscosity}
-  - {stage: mended, row: model, column: data at 0.1, metric: viscosity}
+  # Only one of the models has this metric.
+  - {stage: mended, row: viscosity, column: data at 0.1, metric: viscosity, best: {least: viscosity}}
   - {stage: teacher_64, row: teacher, column: teacher 64, metric: density_error}
   - {stage: teacher_64, row: teacher, column: teacher 64, metric: closest_pair}
   - {stage: teacher_64, row: teacher, column: teacher 64, metric: roundness}

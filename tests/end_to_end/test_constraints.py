@@ -189,6 +189,19 @@ def test_data_that_cannot_teach_are_refused_with_the_reason(recorded, override, 
     assert message in refusal(override)
 
 
+def test_a_changing_number_of_particles_is_refused():
+    record_blobs("sweep=null", "dataset=null")
+    with h5py.File("data/trajectory.vtkhdf", "a") as file:
+        file["fields/particles/offsets"] = [0, 64, 127]
+    assert "a changing number of particles" in refusal("data=data/trajectory.vtkhdf")
+
+
+def test_a_rope_is_refused_what_only_fluids_have():
+    record(EXAMPLES / "pbd_rope_dataset.yaml", *SMALL)
+    assert "is a rope, which only model: rope learns" in refusal()
+    assert "cohesion is a key of fluids" in refusal("model=rope", "cohesion=true")
+
+
 def test_frames_several_steps_apart_are_taken_when_asked_for():
     record_blobs("output.every=2", "time.dt=0.01")
     train("long", "max_frame_steps=2")

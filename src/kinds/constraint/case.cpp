@@ -96,6 +96,14 @@ Design read_design(const Value& config, ModelKind kind, const Recording& first) 
       .softness = config["softness"].real(),
       .cohesion = config["cohesion"].flag()};
   if (config.has("kernel_radius")) design.radius = first.spacing * config["kernel_radius"].real();
+  if (kind != ModelKind::rope) return design;
+  const Design usual;
+  for (const auto& [key, is_set] : {std::pair{"kernel_radius", config.has("kernel_radius")},
+                                    {"relaxation", design.relaxation != usual.relaxation},
+                                    {"softness", design.softness != usual.softness},
+                                    {"cohesion", design.cohesion}}) {
+    if (is_set) config[key].fail(fmt::format("{} is a key of fluids; drop it for a rope", key));
+  }
   return design;
 }
 
