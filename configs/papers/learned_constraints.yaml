@@ -58,6 +58,7 @@ stages:
     budgets: *updates
   - name: rope
     config: {kind: constraint, data: "${ropes}/dataset.h5", model: rope, iterations: 20}
+    set: {sweep.grid.model: [rope]}  # So that one seed makes a dataset.h5 too.
     budgets:
       smoke: {training.updates: 200}
       paper: {training.updates: 10000}
@@ -164,8 +165,8 @@ table:
     metric: error
     note: *updates_note
   - {stage: thesis, row: model, column: thesis, metric: untrained_error}
-  - {stage: rope, row: rope, column: mended, metric: error}
-  - {stage: rope, row: rope, column: mended, metric: untrained_error}
+  - {stage: rope, row: model, column: mended, metric: error}
+  - {stage: rope, row: model, column: mended, metric: untrained_error}
   - {stage: mended, row: model, column: mended, metric: poly6_error}
   - {stage: thick, row: viscosity, column: data at 0.3, metric: viscosity}
   # Only one of the models has this metric.

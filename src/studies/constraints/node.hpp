@@ -48,7 +48,7 @@ class Node {
     memory.features = features;
     const Hidden x = weights_.in_biases + combine(weights_.in, features);
     for (int u = 0; u < node_width; ++u) {
-      const double value = pbf::rational_tanh<double>(x.at[u]);
+      const auto value = pbf::rational_tanh<double>(x.at[u]);
       memory.tanh.at[u] = value;
       memory.slope.at[u] = 1 - value * value;
     }

@@ -34,7 +34,7 @@ using Variant = std::tuple<ModelKind, bool, int>;
 
 /// A model whose weights are all away from their start, and a step of its solver.
 class EveryModel : public testing::TestWithParam<Variant> {
- protected:
+ public:
   EveryModel() {
     std::tie(design.kind, design.as_in_thesis, design.dimensions) = GetParam();
     design.spacing = spacing;
