@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <ranges>
 
 #include "solvers/rod/measures.hpp"
 
@@ -80,12 +81,12 @@ class Clearing {
   /// From the derivative by the target to that by the point. The normal's is a central difference.
   Vector undo(Vector by) const {
     constexpr double step = 1e-7;
-    for (auto push = pushes_.rbegin(); push != pushes_.rend(); ++push) {
+    for (const Push& push : pushes_ | std::views::reverse) {
       const auto normal_at = [&](double side) {
-        return distance(push->body, push->from + side * step * geometry::unit_or_zero(by)).normal;
+        return distance(push.body, push.from + side * step * geometry::unit_or_zero(by)).normal;
       };
       const Vector normal = normal_at(0);
-      by += push->length * norm(by) / (2 * step) * (normal_at(1) - normal_at(-1)) -
+      by += push.length * norm(by) / (2 * step) * (normal_at(1) - normal_at(-1)) -
             dot(by, normal) * normal;
     }
     return by;
