@@ -110,8 +110,8 @@ std::vector<float> cover_of(const std::vector<Rgba>& pixels) {
   std::ranges::transform(pixels, cover.begin(), [&](const Rgba& pixel) {
     return static_cast<float>(is_cut_out ? pixel[3] : std::max({pixel[0], pixel[1], pixel[2]}));
   });
-  const float full = std::max(1.0F, std::ranges::max(cover));
-  for (float& value : cover) value /= full;
+  const auto [ground, full] = std::ranges::minmax(cover);
+  for (float& value : cover) value = (value - ground) / std::max(1.0F, full - ground);
   return cover;
 }
 

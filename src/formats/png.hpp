@@ -27,8 +27,8 @@ struct Mask {
 };
 
 /// Any PNG. Where its opacity varies, that is the mask. Otherwise a pixel counts by its brightest
-/// channel, as a share of the image's brightest, so labels of 0 and 1 do as well as black and
-/// white. Throws an InputError that names the file.
+/// channel. The image's least value counts as 0 and its greatest as 1, so labels or a colour map do
+/// as well as black and white. Throws an InputError that names the file.
 Mask read_mask(const std::filesystem::path& path);
 
 }  // namespace lissom::formats

@@ -285,6 +285,7 @@ def test_every_form_of_png_gives_the_same_mask():
         (BAR * [0, 255], {"color": 4}),
         (np.dstack([noise, 255 * BAR]), {"color": 6}),
         (BAR * [255, 255, 255, 0] + [0, 0, 0, 255], {"color": 6}),
+        (np.where(BAR, [253, 231, 36, 255], [68, 1, 84, 255]), {"color": 6}),
     ]:
         png("a.png", samples, **options)
         assert run(*ONCE)["loss"] == plain["loss"], options
