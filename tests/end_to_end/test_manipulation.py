@@ -219,6 +219,18 @@ def test_bad_actions_are_refused(table, message):
     assert message in refusal(*replay(table))
 
 
+@pytest.mark.parametrize(
+    ("use", "shift", "message"),
+    [
+        ("optimizer.name=ppo", "[1, 0, 0]", "by [1, 0, 0] is beyond the arm of gripper 0"),
+        ("rollout.trials=2", "[0, 0, 0.05]", "has a rod inside a body or the floor"),
+    ],
+)
+def test_a_shift_that_spoils_the_start_is_refused_where_it_is_used(use, shift, message):
+    assert message in refusal(use, f"task.shift={shift}")
+    lissom("check", "task.yaml", f"task.shift={shift}")
+
+
 def test_keys_that_cannot_apply_are_refused():
     assert "missing key optimizer.policy" in refusal("optimizer.name=policy")
     assert "set optimizer.name to replay or policy" in refusal("rollout.noise=0.1")

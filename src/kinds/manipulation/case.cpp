@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "config/emit.hpp"
@@ -11,7 +12,9 @@
 #include "kinds/manipulation/optimizer_keys.hpp"
 #include "kinds/manipulation/sources.hpp"
 #include "kinds/manipulation/task.hpp"
+#include "scene/values.hpp"
 #include "solvers/coupled/simulation.hpp"
+#include "studies/manipulation/gaps.hpp"
 
 namespace lissom::kinds::tasks {
 namespace {
@@ -57,6 +60,41 @@ void read_rollout(const Value& key, const CaseContext& context, TaskCase& into) 
     into.outline.warnings.emplace_back("the task has no shift, so all its starts are the same");
   }
   into.outline.is_random = varies || (into.search && into.search->method != Method::gd);
+}
+
+/// Refuses a start that the scene would not take as its own.
+void check_shifted(const Value& key, const manipulation::Task& task, const Vec3<double>& shift) {
+  const auto refuse = [&](const std::string& fault) {
+    key.fail(fmt::format("a start shifted by {} {}; expected a smaller {}",
+                         scene::point_text(shift), fault, key.path()));
+  };
+  coupled::State state = task.model.start();
+  manipulation::Things solids{.floor = task.model.rigid.floor.has_value()};
+  solids.bodies.resize(task.model.rigid.bodies.size());
+  std::iota(solids.bodies.begin(), solids.bodies.end(), 0);
+  for (Vec3<double>& position : state.rods.positions) {
+    position += shift;
+    if (surface_distance(position, solids, {task.model, state, {}}) < 0) {
+      refuse("has a rod inside a body or the floor, at " + scene::point_text(position));
+    }
+  }
+  for (int g = 0; g < std::ssize(task.grippers); ++g) {
+    const manipulation::Gripper& gripper = task.grippers[g];
+    if (!arm_agrees(gripper, grasp(task, gripper, state.rods.positions))) {
+      refuse(fmt::format("is beyond the arm of gripper {}", g));
+    }
+  }
+}
+
+void check_furthest_shifts(const Value& key, const manipulation::Task& task) {
+  const auto sides = [](double most) {
+    return most == 0 ? std::vector{0.0} : std::vector{most, -most};
+  };
+  for (const double x : sides(task.shift.x)) {
+    for (const double y : sides(task.shift.y)) {
+      for (const double z : sides(task.shift.z)) check_shifted(key, task, {x, y, z});
+    }
+  }
 }
 
 void read_source(const Value& optimizer, const optimize::Problem& problem, Index seed,
@@ -145,6 +183,10 @@ std::unique_ptr<Case> read_task_case(const Value& config, const CaseContext& con
   read->search = read_search(optimizer, task, context);
   read_source(optimizer, problem, config["seed"].integer(), *read);
   read_rollout(config["rollout"], context, *read);
+  const bool trains = read->search && optimize::learns_policy(read->search->method);
+  if (trains || read->rollout.start.is_shifted || read->rollout.trials > 0) {
+    check_furthest_shifts(config["task"]["shift"], task);
+  }
 
   outline_task(task, outline);
   outline.episode = {task.step_time(), task.steps};
