@@ -151,6 +151,17 @@ def test_a_replayed_grasp_must_be_possible(held, code, cause):
     assert cause in lissom(*replay, expect=code).stderr
 
 
+@pytest.mark.parametrize("free", [0, 1])
+def test_a_replay_is_judged_after_its_release(free):
+    """The end is held up, where it cannot stay."""
+    rows = 5 * ["0,-1,0,0,0.01,0,0,0"] + free * ["-1,-1,0,0,0,0,0,0"]
+    write("moves.csv", "\n".join(["grasp_0,grasp_1,dx0,dy0,dz0,dx1,dy1,dz1", *rows]))
+    raised = "task.success=[{test: position, of: {vertex: 0}, at_least: 0.03}]"
+    lissom(*ropes("optimizer={name: replay, actions: moves.csv}", raised, "task.release_wait=0.2"))
+    assert read("out", "fields/vertices/position")[0][5, 0, 2] > 0.05
+    assert (metrics("out")["success"], metrics("out")["steps"]) == (0, 15)
+
+
 def test_idle_moves_nothing():
     lissom(*ropes("optimizer.name=idle"))
     [x] = read("out", "fields/vertices/position")

@@ -54,6 +54,14 @@ std::vector<Leg> read_legs(const Value& file, const Task& task,
   return legs;
 }
 
+/// Success is judged `release_wait` after the hands have let go, also where a table ends sooner.
+void add_release(const Task& task, std::vector<Leg>& legs) {
+  const bool ends_free = legs.back().grasps == rest(task, 0).grasps;
+  if (task.release_wait == 0 || (ends_free && legs.size() == 1)) return;
+  const int missing = release_steps(task) - (ends_free ? legs.back().steps() : 0);
+  if (missing > 0) legs.push_back(rest(task, missing));
+}
+
 void refuse_what_needs_one_grasp(const Value& config) {
   const Value optimizer = config["optimizer"];
   const Value rollout = config["rollout"];
@@ -111,6 +119,7 @@ std::unique_ptr<Case> read_long_case(const Value& config, const CaseContext& con
     read->legs = {rest(task, planned)};
   } else if (optimizer.has("actions")) {
     read->legs = read_legs(optimizer["actions"], task, outline.warnings);
+    add_release(task, read->legs);
   } else {
     optimizer["name"].fail("missing key optimizer.actions, which replay needs");
   }
