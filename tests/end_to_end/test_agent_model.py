@@ -112,13 +112,14 @@ def test_replies_that_will_not_do_are_sent_back_with_the_cause():
         (with_term(code="print(1)"), "code"),
         (with_term(of={"rod": 2}), "number of rods"),
         (with_term(to={"shape": 2}), "shape"),
+        (with_term(of={"grippers": [0] * 2000}), "at most 1000 points"),
         ({"stages": [stage(0, 0) | {"steps": 10**6}]}, "steps"),
     ]
     fenced = f"<think>{{hm}}</think>Here:\n```json\n{json.dumps({'stages': [stage(0, 0)]})}\n```"
     both = {"grasps": [{"gripper": 0, "candidate": 0}, {"gripper": 1, "candidate": 0}]}
     replies = [reply for reply, _ in refused] + [fenced, both, grasp(0, candidate=0)]
     with serving(*replies) as server:
-        lissom(*asking(server, "agent.model.retries=9", "agent.replan=false"))
+        lissom(*asking(server, "agent.model.retries=10", "agent.replan=false"))
     for (_, cause), request in zip(refused, server.requests[1:], strict=False):
         assert cause in request.body["messages"][-1]["content"]
     assert "gripper 0 holds" in server.requests[-1].body["messages"][-1]["content"]
@@ -208,8 +209,7 @@ def test_a_redirect_is_not_followed():
     ],
 )
 def test_bad_endpoints_are_refused_without_quoting_secrets(model, key, cause):
-    Path("mine.yaml").write_text(f"extends: {ropes()[1]}\nagent: {{model: {model}}}")
-    stderr = lissom("check", "mine.yaml", env={"LISSOM_API_KEY": key}, expect=2).stderr
+    stderr = lissom(*ropes(f"agent.model={model}"), env={"LISSOM_API_KEY": key}, expect=2).stderr
     assert cause in stderr
     assert KEY[:6] not in stderr
 

@@ -167,10 +167,11 @@ std::vector<Stage> read_stages(const std::string& answer, const Task& task) {
     stage.steps = static_cast<int>(item["steps"].integer());
     stage.reward = read_reward(item, task.model, static_cast<int>(task.grippers.size()));
     if (std::ranges::any_of(stage.reward.terms, [](const manipulation::Term& term) {
-          return std::ssize(term.measure.of.points) + std::ssize(term.measure.to.points) >
-                 most_points;
+          const manipulation::Measure& m = term.measure;
+          return m.of.count() + m.to.count() - m.of.vertices - m.to.vertices > most_points;
         })) {
-      item["terms"].refuse(fmt::format("terms with at most {} fixed points", most_points));
+      item["terms"].refuse(
+          fmt::format("terms with at most {} points that are not vertices", most_points));
     }
   }
   if (stages.empty()) Value(root)["stages"].refuse("at least one stage");

@@ -27,22 +27,23 @@ std::vector<std::string> read_exchanges(const Value& file) {
   return records;
 }
 
-/// No message quotes a value, since it may be the key.
+/// No message quotes a value, since it may be the key. Nor do they name its place, which for an
+/// override is its whole text.
 void read_server(const Value& model, chat::Endpoint& endpoint, std::vector<std::string>& warnings) {
   const std::string key = chat::api_key();
   for (const char* name : {"url", "name"}) {
     if (!model.has(name)) {
-      model.fail(
+      throw InputError(
           fmt::format("missing key agent.model.{}; expected it, or agent.model.replay", name));
     }
     if (key.size() < 16 || model[name].text().find(key) == std::string::npos) continue;
-    model[name].fail(fmt::format("agent.model.{} holds the key, which belongs in {} alone", name,
+    throw InputError(fmt::format("agent.model.{} holds the key, which belongs in {} alone", name,
                                  chat::key_variable));
   }
   endpoint.url = model["url"].text();
   endpoint.model = model["name"].text();
   if (const auto problem = chat::address_problem(endpoint.url)) {
-    model["url"].fail("agent.model.url " + *problem);
+    throw InputError("agent.model.url " + *problem);
   }
   if (!key.empty() && chat::is_exposed(endpoint.url)) {
     warnings.push_back(
