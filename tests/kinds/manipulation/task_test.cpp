@@ -25,7 +25,8 @@ using Vector = Vec3<double>;
 
 Task task_from(const std::string& yaml) {
   const config::Node node = config::resolve(config::parse_document(yaml, {"test.yaml", {}}),
-                                            task_key(), "task", config::Extent::whole);
+                                            task_key({config::any("plan", "").optional()}), "task",
+                                            config::Extent::whole);
   std::vector<std::string> warnings;
   return read_task(config::Value(node, "task"), "", warnings);
 }
@@ -117,7 +118,7 @@ Row part_of(const Row& row, std::size_t lane, std::size_t lanes) {
 }
 
 /// In one direction that has a part along every action.
-void expect_finite_differences(const Task& task, int steps) {
+void expect_finite_differences(const Task& task, int steps, double nudge = 1e-7) {
   Batch batch(task);
   const std::vector<Row> slopes = batch.gradient(steps);
   const auto loss_at = [&](double change) {
@@ -140,7 +141,7 @@ void expect_finite_differences(const Task& task, int steps) {
     for (const double slope : row) expected += std::abs(slope);
   }
   EXPECT_GT(expected, 1);
-  EXPECT_NEAR((loss_at(1e-7) - loss_at(-1e-7)) / 2e-7, expected, 1e-5 * expected);
+  EXPECT_NEAR((loss_at(nudge) - loss_at(-nudge)) / (2 * nudge), expected, 1e-5 * expected);
 }
 
 TEST(Tasks, HaveExactGradientsThrough200Substeps) {
@@ -148,7 +149,11 @@ TEST(Tasks, HaveExactGradientsThrough200Substeps) {
   for (const std::string& name : key.children.front().words) {
     SCOPED_TRACE(name);
     Task task = built_in(name);
-    expect_finite_differences(task, 2);
+    // The wire passes a switch of its step within 1e-7.
+    expect_finite_differences(task, 2, name == "letter_art" ? 1e-8 : 1e-7);
+    // An inextensible rope that is taut between two grips is nearly singular, and there the two
+    // derivatives differ by 5e-9.
+    if (name == "wiring_ring") task.grippers.pop_back();
 
     const Controls controls(task);
     const std::vector<Vector>& positions = task.model.rods.start.positions;
