@@ -136,28 +136,31 @@ stages:
     budgets:
       smoke: {optimizer.episodes: 4}
 
-  # The long tasks, with and without replanning. dlo_lab/grasp_modes.yaml has the ablation that needs
-  # a model.
-  - name: letter_art
-    config: ../tasks/letter_art.yaml
-    set: &replan {sweep.grid: {agent.replan: [true, false]}}
+  - name: long_tasks
+    config: &long
+      kind: manipulation
+      task: letter_art
+      precision: single
+      sweep: {grid: {task: [letter_art, wiring_ring]}}
     budgets:
-      smoke: &short {<<: *smoke, task.release_wait: 0, agent.tries: 1}
-      paper: &long {optimizer.episodes: 2000}
-  - name: wiring_ring
-    config: ../tasks/wiring_ring.yaml
-    set: *replan
-    budgets: {smoke: *short, paper: *long}
-  # A closed-loop policy, beside one sequence of actions for all starts.
+      smoke: &once {optimizer.episodes: 2, agent.tries: 1, sweep.grid: {task: [wiring_ring]}}
+      paper: {optimizer.episodes: 2000}
+  # With a budget at which a stage often falls short. dlo_lab/grasp_modes.yaml has the ablation that
+  # needs a model.
+  - name: replanning
+    config: *long
+    set:
+      optimizer.episodes: 32
+      sweep.grid: {task: [letter_art, wiring_ring], agent.replan: [true, false]}
+    budgets:
+      smoke: {<<: *once, sweep.grid: {task: [letter_art], agent.replan: [false]}}
   - name: ring_policy
     config: dlo_lab/ring_policy.yaml
     seeds: each_for_paper
-    set:
-      sweep.cases: [{optimizer.name: shac}, {optimizer.name: cmaes, optimizer.episodes: 160}]
     budgets:
-      smoke: {task.steps: 3, optimizer.episodes: 2, rollout.trials: 2, sweep.cases: [{optimizer.name: shac}]}
+      smoke: {task.steps: 3, optimizer.episodes: 2, rollout.trials: 2}
       desk: {task.solver.dt: 1.0e-3}
-      paper: {sweep.cases: [{optimizer.name: shac, optimizer.episodes: 20000}, {optimizer.name: cmaes}]}
+      paper: {optimizer.episodes: 20000}
 
 # Published returns are the best of three seeds, and ours the mean. Published success was judged by
 # eye over several episodes; ours is computed from the geometry of the best one.
@@ -276,6 +279,6 @@ table:
     metric: return
     beside: [episodes, idle_return, success]
     published: {coiling: 11.73, slingshot: 11.07, wrapping: 162.68}
-  - {stage: letter_art, row: agent.replan, column: letter_art, metric: success, beside: [attempts]}
-  - {stage: wiring_ring, row: agent.replan, column: wiring_ring, metric: success, beside: [attempts]}
-  - {stage: ring_policy, row: first ring, column: optimizer.name, metric: shifted_success, beside: [episodes]}
+  - {stage: long_tasks, row: task, column: agent, metric: success, beside: [episodes, attempts]}
+  - {stage: replanning, row: task, column: agent.replan, metric: success, beside: [episodes, attempts]}
+  - {stage: ring_policy, row: first ring, column: shac, metric: shifted_success, beside: [episodes]}

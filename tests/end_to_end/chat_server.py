@@ -64,7 +64,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def serving(*replies):
-    """Gives the replies in turn: what the model says, a Raw, SILENCE, or a function that gives one."""
+    """Each reply is what the model says, a Raw, SILENCE, or a function that gives one of those."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.replies, server.requests, server.closing = list(replies), [], threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}/v1"

@@ -2,7 +2,7 @@
 
 from programs import write
 
-GOALS = [[-0.05, 0.14, 0.01], [0.25, -0.14, 0.01]]
+GOALS = A, B = [[-0.05, 0.14, 0.01], [0.25, -0.14, 0.01]]
 
 ROPES = f"""
 kind: manipulation
@@ -27,8 +27,8 @@ task:
   reward:
     exponential: true
     terms:
-      - &first {{term: distance, of: {{rod: 0, vertex: 0}}, to: &a {{point: {GOALS[0]}}}, weight: -10}}
-      - &second {{term: distance, of: {{rod: 1, vertex: 5}}, to: &b {{point: {GOALS[1]}}}, weight: -10}}
+      - &first {{term: distance, of: {{rod: 0, vertex: 0}}, to: &a {{point: {A}}}, weight: -10}}
+      - &second {{term: distance, of: {{rod: 1, vertex: 5}}, to: &b {{point: {B}}}, weight: -10}}
   success:
     - &at_a {{test: distance, of: {{rod: 0, vertex: 0}}, to: *a, at_most: 0.015}}
     - &at_b {{test: distance, of: {{rod: 1, vertex: 5}}, to: *b, at_most: 0.015}}
