@@ -12,6 +12,7 @@
 #include "kinds/manipulation/agent/questions.hpp"
 #include "kinds/manipulation/agent/search.hpp"
 #include "kinds/manipulation/agent/stage_task.hpp"
+#include "scene/rod_places.hpp"
 
 namespace lissom::kinds::tasks {
 namespace {
@@ -196,7 +197,7 @@ void Agent::conclude(const Grasps& grasps, const std::optional<std::string>& fau
   work_.history += fmt::format("- {}", excerpt(stage.about));
   for (std::size_t g = 0; g < grasps.size(); ++g) {
     if (grasps[g] == no_grasp) continue;
-    const int rod = rod_of(rods, grasps[g]);
+    const int rod = scene::rod_of(rods, grasps[g]);
     work_.history += fmt::format(" Gripper {} held vertex {} of rod {}.", g,
                                  grasps[g] - rods.rods[rod].first_vertex, rod);
   }

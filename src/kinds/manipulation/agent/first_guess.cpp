@@ -6,6 +6,7 @@
 #include <span>
 
 #include "kinds/manipulation/agent/plan.hpp"
+#include "scene/rod_places.hpp"
 
 namespace lissom::kinds::tasks {
 namespace {
@@ -29,7 +30,7 @@ double turn_wanted(const rod::Model& rods, const manipulation::Measure& shape, i
   const int own = vertex - shape.of.first_vertex;
   if (own < 1 || own > shape.of.vertices - 2) return 0;
   const double lack = turn_at(shape.to.points, own) - turn_at(rods.start.positions, vertex);
-  const rod::Rod& rod = rods.rods[rod_of(rods, vertex)];
+  const rod::Rod& rod = rods.rods[scene::rod_of(rods, vertex)];
   const int edge = rod.first_edge + vertex - rod.first_vertex;
   const rod::Section& section = rods.sections[edge];
   const double spring = section.creep > 0 ? section.yield * rods.edges[edge].length : 0;
@@ -48,13 +49,13 @@ std::vector<double> first_guess(const manipulation::Task& task) {
   const std::size_t near = task.grippers[0].vertex < task.grippers[1].vertex ? 0 : 1;
   const int first = task.grippers[near].vertex;
   const int last = task.grippers[1 - near].vertex;
-  const int rod = rod_of(rods, first);
+  const int rod = scene::rod_of(rods, first);
   const auto term = std::ranges::find_if(task.reward.terms, [&](const manipulation::Term& one) {
     const manipulation::Measure& m = one.measure;
     return (m.quantity == Quantity::aligned_rms || m.quantity == Quantity::aligned_chamfer) &&
-           m.of.vertices == m.of.count() && rod_of(rods, m.of.first_vertex) == rod;
+           m.of.vertices == m.of.count() && scene::rod_of(rods, m.of.first_vertex) == rod;
   });
-  if (term == task.reward.terms.end() || rod_of(rods, last) != rod) return actions;
+  if (term == task.reward.terms.end() || scene::rod_of(rods, last) != rod) return actions;
 
   // Of each edge from the first one held to the last, against the first.
   std::vector<double> turns(last - first + 1);

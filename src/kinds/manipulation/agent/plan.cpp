@@ -101,9 +101,4 @@ Plan read_plan(const Value& plan, const manipulation::Task& task) {
   return result;
 }
 
-int rod_of(const rod::Model& rods, int vertex) {
-  const auto next = std::ranges::upper_bound(rods.rods, vertex, {}, &rod::Rod::first_vertex);
-  return static_cast<int>(next - rods.rods.begin()) - 1;
-}
-
 }  // namespace lissom::kinds::tasks

@@ -48,7 +48,4 @@ struct Plan {
 config::Key plan_key();
 Plan read_plan(const config::Value& plan, const manipulation::Task& task);
 
-/// Which rod has the vertex.
-int rod_of(const rod::Model& rods, int vertex);
-
 }  // namespace lissom::kinds::tasks

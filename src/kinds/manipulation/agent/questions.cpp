@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "kinds/manipulation/agent/picture.hpp"
 #include "kinds/manipulation/agent/stage_task.hpp"
+#include "scene/rod_places.hpp"
 
 namespace lissom::kinds::tasks {
 namespace {
@@ -113,7 +114,9 @@ std::vector<int> candidates_of(const Task& task, const Stage& stage, const coupl
   };
   std::vector<int> candidates;
   for (int r = 0; r < std::ssize(rods.rods); ++r) {
-    const auto is_on_it = [&](const GraspRange& range) { return rod_of(rods, range.first) == r; };
+    const auto is_on_it = [&](const GraspRange& range) {
+      return scene::rod_of(rods, range.first) == r;
+    };
     if (!stage.grasps.empty() && std::ranges::none_of(stage.grasps, is_on_it)) continue;
     std::ranges::copy_if(spaced_vertices(rods.rods[r], candidates_on_a_rod),
                          std::back_inserter(candidates), is_free);

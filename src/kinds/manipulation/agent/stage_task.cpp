@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/rod_places.hpp"
 #include "studies/manipulation/environment.hpp"
 
 namespace lissom::kinds::tasks {
@@ -110,7 +111,7 @@ Task stage_task(const Task& whole, const coupled::State& state, const Grasps& gr
 
 void isolate(Task& task) {
   for (int number = static_cast<int>(task.model.rods.rods.size()) - 1; number >= 0; --number) {
-    const auto has = [&](int vertex) { return rod_of(task.model.rods, vertex) == number; };
+    const auto has = [&](int vertex) { return scene::rod_of(task.model.rods, vertex) == number; };
     const auto names = [&](const Things& some) {
       return some.vertices > 0 && has(some.first_vertex);
     };
