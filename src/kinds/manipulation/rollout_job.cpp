@@ -54,7 +54,10 @@ class RolloutJob final : public Job {
 
   std::optional<std::string> failure(int lane) override {
     if (!environments_->status(lane).has_diverged) return std::nullopt;
-    return "the episode diverged; lower task.solver.dt";
+    return fmt::format("the episode diverged; lower task.solver.dt{}",
+                       from_.task.grippers.size() > 1
+                           ? ", unless two grippers have pressed their grasps into each other"
+                           : "");
   }
 
   bool has_ended(int lane) override { return accounts_[lane].is_over != 0; }
