@@ -162,6 +162,7 @@ def test_a_server_that_refuses_the_options_is_asked_without_them():
         lissom(*asking(server, *GRASPS_ONLY))
     schema = server.requests[0].body["response_format"]["json_schema"]["schema"]
     assert schema["properties"]["grasps"]["items"]["properties"]["candidate"]["maximum"] == 5
+    assert schema["properties"]["grasps"]["maxItems"] == 2
     assert server.requests[1].body.keys() == {"model", "messages"}
 
 

@@ -108,6 +108,7 @@ Key stages_answer(const Task& task) {
   using namespace config;
   Key reward = reward_key();
   Key terms = member(reward, "terms");
+  terms.length = most_terms;
   Key& term = terms.children.front();
   std::erase_if(term.children, [](const Key& key) { return key.name == "only"; });
   if (const Index shapes = std::ssize(shapes_of(task)); shapes > 0) {
@@ -129,7 +130,9 @@ Key grasps_answer(const Task& task, GraspMode mode, int candidates) {
     grasp.push_back(vector3("pixel", "", ""));
     grasp.back().length = 2;
   }
-  return map("answer", "", {list_of(map("grasps", "", grasp))});
+  Key grasps = list_of(map("grasps", "", grasp));
+  grasps.length = task.grippers.size();
+  return map("answer", "", {grasps});
 }
 
 std::string schema_of(const Key& key) {
@@ -139,7 +142,10 @@ std::string schema_of(const Key& key) {
     case Key::Type::flag: return R"({"type":"boolean"})";
     case Key::Type::choice: return R"({"enum":[")" + join(key.words, R"(",")") + R"("]})";
     case Key::Type::list:
-      return R"({"type":"array","minItems":1,"items":)" + schema_of(key.children.front()) + '}';
+      // A small model would otherwise repeat an item until its tokens run out.
+      return fmt::format(R"({{"type":"array","minItems":1,{}"items":{}}})",
+                         key.length > 0 ? fmt::format(R"("maxItems":{},)", key.length) : "",
+                         schema_of(key.children.front()));
     case Key::Type::tuple:
       return fmt::format(R"({{"type":"array","minItems":{0},"maxItems":{0},"items":{1}}})",
                          key.length, schema_of(key.children.front()));
