@@ -17,8 +17,6 @@ namespace {
 constexpr double tick_seconds = 0.2;
 constexpr double note_seconds = 2;
 constexpr auto note_lifetime = std::chrono::seconds(20);
-/// Lines thin out from the first gap to the last, so that a long run's log stays short.
-constexpr double last_line_gap = 600;
 
 std::string bar(double share, const std::string& text) {
   const int room = terminal_width() - 1;

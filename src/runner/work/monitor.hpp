@@ -35,8 +35,9 @@ class Monitor {
   Monitor& operator=(const Monitor&) = delete;
 
  private:
-  /// [s] Until the first line of progress in a log.
+  /// [s] Lines thin out from the first gap to the last, so that a long run's log stays short.
   static constexpr double first_line_gap = 5;
+  static constexpr double last_line_gap = 600;
 
   void tick();
   void write_note(double seconds_left) const;
