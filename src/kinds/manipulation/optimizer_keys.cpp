@@ -16,6 +16,8 @@ training::Words method_words() { return {"cmaes", "gd", "ppo", "sac", "shac", "s
 
 /// The published 401 iterations go with a budget of 20,000 episodes.
 constexpr Index episodes_per_iteration = 50;
+/// For the small budgets of stages, which trials of grasps also share.
+constexpr Index least_iterations = 64;
 
 /// Calls visit(key, member) for each setting that the method reads.
 void visit_learner(Method method, LearnerSettings& s, const auto& visit) {
@@ -94,7 +96,7 @@ Key optimizer_key() {
            .or_default("cmaes"),
        integer("episodes",
                "The budget, of which it takes whole rounds. Otherwise the task's, and for gd a "
-               "fiftieth of that and one more.")
+               "fiftieth of that and one more, but at least 64.")
            .at_least(1)
            .at_most(1e9)
            .optional(),
@@ -151,7 +153,7 @@ std::optional<optimize::Settings> read_search(const Value& optimizer,
                               .seed = context.seed,
                               .sample = context.sample};
   if (settings.method == Method::gd) {
-    settings.episodes = settings.episodes / episodes_per_iteration + 1;
+    settings.episodes = std::max(settings.episodes / episodes_per_iteration + 1, least_iterations);
   }
   if (optimizer.has("episodes")) settings.episodes = optimizer["episodes"].integer();
   if (settings.method == Method::cmaes) settings.population = task.tuning.population;
