@@ -154,6 +154,13 @@ void require_files(const Node& node, const std::string& path) {
       ::access(node.path().c_str(), R_OK) == 0) {
     return;
   }
+  for (const char* result : {"dataset.h5", "trajectory.vtkhdf"}) {
+    std::error_code unseen;
+    if (!std::filesystem::is_regular_file(node.path() / result, unseen)) continue;
+    refuse(node, path,
+           fmt::format("a file and not a run's folder, such as {}",
+                       (std::filesystem::path(node.text) / result).string()));
+  }
   const std::string cause = error ? error.message() : "Not a readable file";
   refuse(node, path, fmt::format("the path of a file ({}: {})", node.path().string(), cause));
 }

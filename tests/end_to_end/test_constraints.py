@@ -104,7 +104,7 @@ def test_the_lagrangebench_layout_gives_the_errors_of_the_dataset():
     record_channel()
     lissom("export", "data", "--format", "lagrangebench", "-o", "lb")
     train("ours")
-    train("theirs", BENCH, "lagrangebench.viscosity=0.2")
+    assert "centre of mass" not in train("theirs", BENCH, "lagrangebench.viscosity=0.2").stderr
     # That layout has single precision.
     for name in ("unprojected_loss", "untrained_error"):
         assert metric("theirs", name) == pytest.approx(metric("ours", name), rel=1e-3)
@@ -182,6 +182,7 @@ def test_a_loss_that_is_not_finite_fails_the_case_and_keeps_the_last_good_weight
         ("sweep.grid={spacing: [0.1, 0.2]}", "seed=0", "one model needs the same in all"),
         ("seed=0", "model=rope", "is a fluid, and model: rope needs a rope"),
         ("seed=0", "data=learn.yaml", "is not an HDF5 file"),
+        ("seed=0", "data=data", "not a run's folder, such as data/dataset.h5"),
     ],
 )
 def test_data_that_cannot_teach_are_refused_with_the_reason(recorded, override, message):
@@ -237,11 +238,37 @@ def own_files(**changes):
         ({"metadata": {"dx": None}}, "the metadata have no dx"),
         ({"metadata": {"dim": 3}}, "expected a list of at least 3"),
         ({"metadata": {"write_every": 1000}}, "too far apart at 1 s"),
+        ({"metadata": {"solver": "Lissom"}}, "frames too far apart: 10 steps"),
+        (
+            {"particle_type": [0] * 5, "metadata": {"dx": 100}},
+            "in a box that holds 1 at a spacing of 100 m",
+        ),
     ],
 )
 def test_a_users_files_that_cannot_teach_are_refused_with_the_reason(changes, message):
     own_files(**changes)
     assert message in refusal(BENCH)
+
+
+def test_a_force_that_was_not_given_is_measured_and_warned_of():
+    own_files(particle_type=[0] * 5)
+    assert "centre of mass" not in train("known", BENCH).stderr
+    stderr = train("unknown", BENCH, "lagrangebench.gravity=[0, -2]").stderr
+    assert "an acceleration of 3 m/s^2 that the forces do not explain" in stderr
+    assert "the model explains little" in stderr
+
+
+def test_data_that_show_no_constraint_give_no_error():
+    own_files()
+    assert "they show no constraint" in train("run", BENCH).stderr
+    assert "error" not in results("run")[0]
+
+
+@pytest.mark.parametrize("key", ["vorticity", "wall_viscosity"])
+def test_what_the_prediction_leaves_out_is_warned_of(key):
+    record_channel(f"{key}=0.3")
+    assert f"was run with {key}" in train("positions").stderr
+    assert "was run with" not in train("stored", "prediction=stored").stderr
 
 
 def test_a_flaw_deep_in_the_data_fails_the_case_and_is_named():

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "kinds/constraint/checks.hpp"
 #include "kinds/constraint/layouts.hpp"
 #include "solvers/pbf/slots.hpp"
 #include "training/words.hpp"
@@ -51,7 +52,7 @@ Recordings read_data(const Value& config, ModelKind kind) {
   }
   if (config.has("lagrangebench")) {
     if (wanted.predicted) config["prediction"].refuse("positions, since that layout has no other");
-    return read_lagrangebench(config["lagrangebench"], wanted.rope);
+    return read_lagrangebench(config["lagrangebench"], wanted);
   }
   if (!config.has("data")) config.fail("there is nothing to learn from; set data or lagrangebench");
   try {
@@ -197,12 +198,15 @@ std::unique_ptr<Case> read_constraint_case(const Value& config, const CaseContex
   made->lesson.design = read_design(config, kind, first);
   made->lesson.seed = context.seed;
   made->lesson.sample = context.sample;
+  std::vector<std::string>& warnings = made->outline.warnings;
   try {
     for (auto* split : {&made->data.training, &made->data.held_out}) {
       for (Recording& recording : *split) {
         check_alike(recording, first, made->lesson.design.radius);
-        if (&recording - split->data() < checked_recordings) check_frames(recording);
         if (kind == ModelKind::viscosity) recording.surroundings.viscosity = 0;
+        if (&recording - split->data() >= checked_recordings) continue;
+        const std::optional<std::string> doubt = check_frames(recording);
+        if (doubt && warnings.empty()) warnings.push_back(*doubt);
       }
     }
   } catch (const InputError& error) {
@@ -210,7 +214,6 @@ std::unique_ptr<Case> read_constraint_case(const Value& config, const CaseContex
   }
   outline_training(config["training"], *made);
 
-  std::vector<std::string>& warnings = made->outline.warnings;
   made->outline.is_random = true;
   if (made->data.held_out.empty()) {
     warnings.emplace_back("the data have no split named valid, so there is no held-out error");

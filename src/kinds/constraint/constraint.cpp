@@ -1,5 +1,7 @@
 #include "kinds/constraint/constraint.hpp"
 
+#include <fmt/core.h>
+
 #include "job/report.hpp"
 #include "kinds/constraint/case.hpp"
 #include "studies/constraints/curve.hpp"
@@ -42,14 +44,7 @@ class ConstraintStudy final : public training::Study {
   void report_metrics(const std::vector<learn::Network>& networks,
                       const std::vector<double>& valid_losses, Report& report) override {
     const Design& design = case_.lesson.design;
-    if (!valid_losses.empty()) {
-      const double unprojected = unprojected_loss(design, *held_out_);
-      const double untrained =
-          mean_loss(design, first_weights(case_.lesson), *held_out_, held_out_->size());
-      report.metric("error", valid_losses.front() / unprojected);
-      report.metric("untrained_error", untrained / unprojected);
-      report.metric("unprojected_loss", unprojected);
-    }
+    if (!valid_losses.empty()) report_errors(valid_losses.front(), report);
     if (context_.processor.device == DeviceKind::cuda) {
       report.warn("a constraint is trained on the CPU, which leaves the GPU idle");
     }
@@ -65,6 +60,32 @@ class ConstraintStudy final : public training::Study {
   }
 
  private:
+  void report_errors(double loss, Report& report) {
+    // In spacings. Below it, a ratio would be one of rounding errors.
+    constexpr double least_correction = 1e-9;
+    constexpr double poor_error = 0.5;
+    const Design& design = case_.lesson.design;
+    const double unprojected = unprojected_loss(design, *held_out_);
+    if (unprojected < least_correction) {
+      report.warn(
+          "the held-out particles end where their velocity and the forces take them, so they show "
+          "no constraint, and there is no error");
+    } else {
+      const double untrained =
+          mean_loss(design, first_weights(case_.lesson), *held_out_, held_out_->size());
+      report.metric("error", loss / unprojected);
+      report.metric("untrained_error", untrained / unprojected);
+      if (loss > poor_error * unprojected) {
+        report.warn(fmt::format(
+            "the model explains little: its error is {:.2g}, and that of not projecting is 1; "
+            "train "
+            "longer, or check that the forces, spacing, iterations and cohesion are the data's",
+            loss / unprojected));
+      }
+    }
+    report.metric("unprojected_loss", unprojected);
+  }
+
   const ConstraintCase& case_;
   JobContext context_;
   std::unique_ptr<constraints::Observations> training_;

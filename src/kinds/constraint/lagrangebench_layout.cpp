@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/error.hpp"
@@ -63,8 +64,17 @@ pbf::Period<double> read_period(const Node& metadata, int dimensions) {
   return period;
 }
 
+/// A step of another solver is no projection, so only Lissom's own exports are held to the number.
+void check_steps(const Node& metadata, Index most) {
+  const double apart = positive(metadata, "write_every");
+  const Node* const solver = metadata.find("solver");
+  if (solver == nullptr || solver->text != "Lissom" || apart <= static_cast<double>(most)) return;
+  entry(metadata, "write_every")
+      .where.fail("the export " + frames_too_far_apart(static_cast<Index>(std::min(apart, 1e15))));
+}
+
 /// What all trajectories have in common.
-Recording read_common(const Value& key) {
+Recording read_common(const Value& key, const Wanted& wanted) {
   const Node metadata = config::parse_file(key["metadata"].file());
   Recording common;
   const double dimensions = positive(metadata, "dim");
@@ -74,6 +84,7 @@ Recording read_common(const Value& key) {
   common.dimensions = static_cast<int>(dimensions);
   common.spacing = positive(metadata, "dx");
   common.dt = positive(metadata, "dt") * positive(metadata, "write_every");
+  check_steps(metadata, wanted.frame_steps);
   common.surroundings.period = read_period(metadata, common.dimensions);
   common.surroundings.viscosity = key["viscosity"].real();
 
@@ -174,10 +185,10 @@ config::Key lagrangebench_key() {
                   .or_default("0")});
 }
 
-Recordings read_lagrangebench(const Value& key, bool rope) {
-  const Recording common = read_common(key);
-  Recordings all{read_split(key["train"], common, rope), {}};
-  if (key.has("valid")) all.held_out = read_split(key["valid"], common, rope);
+Recordings read_lagrangebench(const Value& key, const Wanted& wanted) {
+  const Recording common = read_common(key, wanted);
+  Recordings all{read_split(key["train"], common, wanted.rope), {}};
+  if (key.has("valid")) all.held_out = read_split(key["valid"], common, wanted.rope);
   return all;
 }
 

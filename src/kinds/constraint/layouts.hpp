@@ -16,10 +16,13 @@ struct Wanted {
   Index frame_steps = 1;
 };
 
+/// Follows the name of data whose frames are more `steps` apart than is wanted.
+std::string frames_too_far_apart(Index steps);
+
 /// From a dataset.h5 or a trajectory.vtkhdf.
 Recordings read_lissom_data(const std::filesystem::path& file, const Wanted& wanted);
 
 config::Key lagrangebench_key();
-Recordings read_lagrangebench(const config::Value& key, bool rope);
+Recordings read_lagrangebench(const config::Value& key, const Wanted& wanted);
 
 }  // namespace lissom::kinds

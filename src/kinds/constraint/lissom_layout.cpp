@@ -34,6 +34,9 @@ class CaseReader {
     read_fields(wanted);
     read_schedule(wanted);
     read_surroundings();
+    for (const std::string key : {"wall_viscosity", "vorticity"}) {
+      if (!wanted.predicted && number("domain/" + key) > 0) made_.left_out = key;
+    }
     return std::move(made_);
   }
 
@@ -106,10 +109,7 @@ class CaseReader {
     if (wanted.predicted) {
       made_.dt /= static_cast<double>(apart);
     } else if (apart > wanted.frame_steps) {
-      refuse(
-          fmt::format("has frames too far apart: {0} steps, where a projection is one; run it with "
-                      "output.every: 1, or set max_frame_steps: {0} to learn a step as long as {0}",
-                      apart));
+      refuse(frames_too_far_apart(apart));
     }
     // So many smoothings come to about one that is so many times as strong.
     made_.surroundings.viscosity =
@@ -172,6 +172,14 @@ Recordings read_file(const fs::path& file, const Wanted& wanted) {
 }
 
 }  // namespace
+
+std::string frames_too_far_apart(Index steps) {
+  return fmt::format(
+      "has frames too far apart: {0} steps, where a projection is one; run it with output.every: "
+      "1, "
+      "or set max_frame_steps: {0} to learn a step as long as {0}",
+      steps);
+}
 
 Recordings read_lissom_data(const fs::path& file, const Wanted& wanted) {
   const auto lock = store::lock_hdf5();

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <span>
 
 #include "base/error.hpp"
 #include "store/as_input.hpp"
@@ -111,29 +110,8 @@ Points as_points(const std::vector<double>& values, int dimensions) {
   return points;
 }
 
-std::unique_ptr<constraints::Observations> observe(const std::vector<Recording>& recordings) {
+std::unique_ptr<constraints::Observations> observe(std::span<const Recording> recordings) {
   return std::make_unique<Frames>(recordings);
-}
-
-void check_frames(const Recording& recording) {
-  // In spacings. A projection looks a tenth of a kernel radius ahead for its neighbours.
-  constexpr double longest_correction = 0.25;
-  Frames frames({&recording, 1});
-  const Index count = std::min<Index>(16, frames.size());
-  double miss = 0;
-  for (Index k = 0; k < count; ++k) {
-    const Observation seen = frames.read(k * frames.size() / count);
-    const Points predicted = predict(seen, recording.dt);
-    for (std::size_t i = 0; i < predicted.size(); ++i) {
-      miss += norm(seen.surroundings.period.shortest(seen.next[i] - predicted[i]));
-    }
-  }
-  miss /= recording.spacing * static_cast<double>(count * std::ssize(recording.particle_rows));
-  if (miss <= longest_correction) return;
-  throw InputError(fmt::format(
-      "the frames of {} are too far apart at {:g} s: particles end a mean of {:.2g} spacings from "
-      "where their velocity and the forces take them; expected at most {:g}, so record more often",
-      recording.name, recording.dt, miss, longest_correction));
 }
 
 }  // namespace lissom::kinds

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "studies/constraints/observation.hpp"
@@ -35,6 +36,8 @@ struct Recording {
   double dt = 0;
   /// [m], where the data tell it.
   std::optional<double> kernel_radius;
+  /// A key of its solver that changed velocities in a way that the prediction leaves out.
+  std::optional<std::string> left_out;
 
   /// The first frame that can be predicted.
   Index first_target() const { return predicted.empty() ? 2 : 1; }
@@ -49,10 +52,6 @@ struct Recordings {
 constraints::Points as_points(const std::vector<double>& values, int dimensions);
 
 /// Every frame that can be predicted. The recordings must outlive it.
-std::unique_ptr<constraints::Observations> observe(const std::vector<Recording>& recordings);
-
-/// Reads a few evenly spaced observations. Throws an InputError if they cannot be read, or
-/// if the frames are too far apart for a projection to lead from one to the next.
-void check_frames(const Recording& recording);
+std::unique_ptr<constraints::Observations> observe(std::span<const Recording> recordings);
 
 }  // namespace lissom::kinds

@@ -46,6 +46,9 @@ void report_domain(const pbf::Scene& scene, Report& report) {
   report.constant("domain/spacing", "m", view_of(scene.spacing));
   report.constant("domain/kernel_radius", "m", view_of(scene.radius));
   report.constant("domain/viscosity", "1", view_of(scene.viscosity));
+  if (scene.wall_viscosity > 0)
+    report.constant("domain/wall_viscosity", "1", view_of(scene.wall_viscosity));
+  if (scene.vorticity > 0) report.constant("domain/vorticity", "1/s", view_of(scene.vorticity));
 }
 
 void report_forces(const pbf::Scene& scene, Report& report) {

@@ -7,20 +7,13 @@
 namespace lissom::constraints {
 namespace {
 
-// The first layer sees (x - middle) / spread, and the last is multiplied by the gain. Adam moves a
-// weight by about its rate, so these set how soon a curve can bend.
+// The first layer sees (x - middle) / spread. Adam moves a weight by about its rate, so the spread
+// sets how soon a curve can bend.
 constexpr double middle = 0.5;
 constexpr double spread = 0.25;
-constexpr double gain = 1;
 
 Span<const double, Host> span_of(std::span<const double> values) {
   return {values.data(), std::ssize(values)};
-}
-
-std::vector<double> times(double factor, std::span<const double> values) {
-  std::vector<double> result(values.size());
-  std::ranges::transform(values, result.begin(), [&](double value) { return factor * value; });
-  return result;
 }
 
 }  // namespace
@@ -64,24 +57,26 @@ std::vector<double> Curve::forward(std::span<const double> weights, const pbf::T
   inputs_ = places;
   for (double& x : inputs_) x = (x - middle) / spread;
   const auto outputs = passes_.forward(span_of(weights_), span_of(inputs_));
-  outputs_ = times(gain, {outputs.data(), outputs.data() + outputs.size()});
+  outputs_.assign(outputs.data(), outputs.data() + outputs.size());
   return outputs_;
 }
 
 void Curve::reverse(const std::vector<double>& by_outputs, std::span<double> gradient) {
-  passes_.reverse(span_of(times(gain, by_outputs)), {&gradient[first_], size_});
+  passes_.reverse(span_of(by_outputs), {&gradient[first_], size_});
 }
 
 pbf::Table Curve::by_places(const std::vector<double>& by_outputs) {
   const auto by_inputs = passes_.reverse(span_of(by_outputs));
-  return times(gain / spread, {by_inputs.data(), by_inputs.data() + by_inputs.size()});
+  pbf::Table by(by_inputs.data(), by_inputs.data() + by_inputs.size());
+  for (double& slope : by) slope /= spread;
+  return by;
 }
 
 learn::Network Curve::network() const {
   const int columns = architecture_.outputs;
   const std::vector<double> first_row(outputs_.begin(), outputs_.begin() + columns);
-  learn::Scaling outputs{std::vector<double>(columns), std::vector<double>(columns, gain),
-                         first_row, first_row};
+  learn::Scaling outputs{std::vector<double>(columns), std::vector<double>(columns, 1), first_row,
+                         first_row};
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
     outputs.lowest[i % columns] = std::min(outputs.lowest[i % columns], outputs_[i]);
     outputs.highest[i % columns] = std::max(outputs.highest[i % columns], outputs_[i]);
