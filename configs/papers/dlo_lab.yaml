@@ -18,6 +18,7 @@ stages:
     budgets:
       smoke: &smoke {task.steps: 3, optimizer.episodes: 2}
       desk:
+        precision: single
         sweep.cases:
           - {optimizer.name: ppo, optimizer.episodes: 400}
           - {optimizer.name: sac, optimizer.episodes: 160}
@@ -32,6 +33,7 @@ stages:
     budgets:
       smoke: {<<: *smoke, task.solver.cell: 0.025}
       desk:
+        precision: single
         task.solver.cell: 0.025
         sweep.cases:
           - {optimizer.name: ppo, optimizer.episodes: 40}
@@ -47,6 +49,7 @@ stages:
     budgets:
       smoke: *smoke
       desk:
+        precision: single
         sweep.cases:
           - {optimizer.name: ppo, optimizer.episodes: 176}
           - {optimizer.name: sac, optimizer.episodes: 104}
@@ -61,6 +64,7 @@ stages:
     budgets:
       smoke: *smoke
       desk:
+        precision: single
         sweep.cases:
           - {optimizer.name: ppo, optimizer.episodes: 280}
           - {optimizer.name: sac, optimizer.episodes: 136}
@@ -75,6 +79,7 @@ stages:
     budgets:
       smoke: *smoke
       desk:
+        precision: single
         sweep.cases:
           - {optimizer.name: ppo, optimizer.episodes: 480}
           - {optimizer.name: sac, optimizer.episodes: 400}
@@ -89,6 +94,7 @@ stages:
     budgets:
       smoke: *smoke
       desk:
+        precision: single
         sweep.cases:
           - {optimizer.name: ppo, optimizer.episodes: 480}
           - {optimizer.name: sac, optimizer.episodes: 168}
@@ -103,6 +109,7 @@ stages:
     budgets:
       smoke: *smoke
       desk:
+        precision: single
         sweep.cases:
           - {optimizer.name: ppo, optimizer.episodes: 640}
           - {optimizer.name: sac, optimizer.episodes: 192}
@@ -117,6 +124,7 @@ stages:
     budgets:
       smoke: *smoke
       desk:
+        precision: single
         sweep.cases:
           - {optimizer.name: ppo, optimizer.episodes: 480}
           - {optimizer.name: sac, optimizer.episodes: 176}
@@ -135,6 +143,7 @@ stages:
     seeds: each_for_paper
     budgets:
       smoke: {optimizer.episodes: 4}
+      desk: {precision: single}
 
   - name: long_tasks
     config: &long
