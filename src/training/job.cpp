@@ -59,6 +59,9 @@ class TrainingJob final : public Job {
     row_is_due_ = false;
     if (failure_) return;
     done_ = lanes.front().step + 1;
+    const bool last = done_ == settings_.adam.updates;
+    const bool is_recorded = last || done_ % settings_.record_every == 0;
+    const std::vector<double> before = is_recorded ? trainer_->state() : std::vector<double>{};
     const std::vector<learn::Slope> slopes = update(done_ - 1);
     for (std::size_t k = 0; k < slopes.size(); ++k) {
       require_finite(k, "loss", slopes[k].loss);
@@ -67,14 +70,15 @@ class TrainingJob final : public Job {
       progress_[k].norm_sum += slopes[k].gradient_norm;
       ++progress_[k].updates;
     }
-    const bool last = done_ == settings_.adam.updates;
-    if (failure_ || (!last && done_ % settings_.record_every != 0)) return;
+    if (failure_ || !is_recorded) return;
     for (Progress& p : progress_) {
       p = {.loss = p.loss_sum / p.updates, .norm = p.norm_sum / p.updates};
     }
     row_is_due_ = true;
     sample_losses_ = validate(learn::Coverage::sample);
     if (last) final_losses_ = validate(learn::Coverage::all);
+    // The weights from before this update are the last that gave a finite loss.
+    if (failure_) trainer_->restore(before);
   }
 
   std::optional<std::string> failure(int /*lane*/) override { return failure_; }

@@ -184,9 +184,13 @@ def test_the_dataset_with_its_shards_is_part_of_the_experiment():
     assert "data" in train("run", expect=2).stderr
 
 
-def test_a_loss_that_is_not_finite_fails_the_case_and_keeps_finite_weights():
-    train("run", "precision=single", "loss=l2", "training.rate=1e30", expect=3)
-    assert "step 2: the loss of network step is not finite" in results("run")[0]["message"]
+@pytest.mark.parametrize(
+    ("updates", "where"), [(300, "step 2: the loss"), (1, "step 1: the validation loss")]
+)
+def test_a_loss_that_is_not_finite_fails_the_case_and_keeps_finite_weights(updates, where):
+    settings = ["precision=single", "loss=l2", "training.rate=1e30", f"training.updates={updates}"]
+    train("run", *settings, expect=3)
+    assert f"{where} of network step is not finite" in results("run")[0]["message"]
     with open_run("run") as run:
         assert all(abs(weight).max() < 1 for weight, _ in run[0].networks["step"].layers)
 
