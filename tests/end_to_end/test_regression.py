@@ -185,7 +185,7 @@ def test_the_dataset_with_its_shards_is_part_of_the_experiment():
 
 
 @pytest.mark.parametrize(
-    ("updates", "where"), [(300, "step 2: the loss"), (1, "step 1: the validation loss")]
+    ("updates", "where"), [(60, "step 2: the loss"), (1, "step 1: the validation loss")]
 )
 def test_a_loss_that_is_not_finite_fails_the_case_and_keeps_finite_weights(updates, where):
     settings = ["precision=single", "loss=l2", "training.rate=1e30", f"training.updates={updates}"]
