@@ -9,6 +9,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from ._case import Array, Case
 from ._files import RunError
+from ._obstacles import obstacle_faces
 from ._paint import COLORS
 from ._panels import STRESSES, Panels, chosen_sets
 from ._shapes import in_space
@@ -42,10 +43,13 @@ class SolidPicture(Panels):
         if is_flat and (unseen := [view for view in views or [] if "z" in view]):
             raise RunError(f"case {case.number} is two-dimensional, so it has no view {unseen[0]}")
         known = ["nodes", "elements"] + ["springs"] * ("springs/connectivity" in case.constants)
-        self._sets = chosen_sets(case, sets, known)
+        obstacles = obstacle_faces(case)
+        self._sets = chosen_sets(case, sets, known + ["obstacles"] * bool(len(obstacles)))
+        self._obstacles = obstacles if "obstacles" in self._sets else obstacles[:0]
         self._faces, self._owners = surface_of(case.constants["elements/connectivity"])
         self._nodes = [in_space(case.fields["nodes/position"][frame]) for frame in frames]
-        super().__init__(case, frames, views, np.concatenate(self._nodes), is_flat)
+        points = np.concatenate([*self._nodes, self._obstacles.reshape(-1, 3)])
+        super().__init__(case, frames, views, points, is_flat)
 
     def draw(self, figure: Figure | SubFigure) -> None:
         has_stress = STRESS in self._case.fields
@@ -59,10 +63,24 @@ class SolidPicture(Panels):
         for axes, place, basis in self._lay_out(figure):
             colors = np.array(scale.to_rgba(stresses[place]))[:, :3]
             self._draw_body(axes, self._nodes[place] @ basis.T, colors)
+            self._draw_obstacles(axes, self._obstacles @ basis.T)
         if has_stress:
             extend = "max" if stresses.max() > top else "neither"
             label = "von Mises stress [Pa]"
             figure.colorbar(scale, ax=figure.axes, label=label, pad=0.01, aspect=30, extend=extend)
+
+    @staticmethod
+    def _draw_obstacles(axes: Axes, seen: Array) -> None:
+        """Translucent and over the body, which a wall would otherwise hide."""
+        if not len(seen):
+            return
+        normals = np.cross(seen[:, 2] - seen[:, 0], seen[:, 3] - seen[:, 1])
+        front = list(seen[normals[:, 2] > 0, :, :2])
+        axes.add_collection(
+            PolyCollection(
+                front, facecolors="0.45", edgecolors="0.2", linewidths=0.4, alpha=0.25, zorder=4
+            )
+        )
 
     def _draw_body(self, axes: Axes, seen: Array, colors: Array) -> None:
         """`seen` has each node's coordinates to the right, up, and toward the viewer."""

@@ -1,6 +1,7 @@
 # A rotor on each ear, and one between them.
 extends: design.yaml
 body: {file: meshes/bunny.mesh}
+mesh_stiffening: 1.5
 material: {youngs_modulus: 6000}
 rotors:
   - {at: [-0.336, 0.875]}

@@ -1,6 +1,7 @@
 # A hollow gem, braced by a spring.
 extends: design.yaml
 body: {file: meshes/diamond.mesh}
+mesh_stiffening: 1.5
 material: {youngs_modulus: 6000}
 springs:
   - {from: [-0.55, 0.33], to: [0.55, 0.33], stiffness: 50, damping: 0.1}

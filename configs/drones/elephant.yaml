@@ -1,6 +1,7 @@
 # Two rotors on its back. The trunk is of a softer material.
 extends: design.yaml
 body: {file: meshes/elephant.mesh}
+mesh_stiffening: 1.4
 material: {youngs_modulus: 6000}
 materials:
   - {min: [0.7, -0.6], max: [1.3, 0.3], youngs_modulus: 3e3}

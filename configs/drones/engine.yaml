@@ -1,6 +1,7 @@
 # Three pairs of fins on a column.
 extends: design.yaml
 body: {file: meshes/engine.mesh}
+mesh_stiffening: 1.6
 material: {youngs_modulus: 6000}
 rotors:
   - {at: [-0.814, 0.81]}

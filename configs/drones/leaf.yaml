@@ -3,6 +3,7 @@ extends: design.yaml
 body: {file: meshes/leaf.mesh}
 material: {youngs_modulus: 3000, damping: 0.01}
 excitation: {amplitude: 1}
+controller: {weights: {position: 4}}
 rotors:
   - {at: [0.6, 0.9, 0.038]}
   - {at: [-0.6, 0.9, 0.038]}

@@ -1,7 +1,10 @@
 # It lies level: upright, as the thesis lists it, it would buckle under its own weight.
 extends: design.yaml
 body: {file: meshes/long_rod.mesh}
-material: {youngs_modulus: 6000}
+mesh_stiffening: 6.6
+material: {youngs_modulus: 6000, damping: 0.01}
+excitation: {amplitude: 0.7}
+controller: {weights: {shape: 3, shape_rate: 0.3}}
 rotors:
   - {at: [-3.2, 0.05]}
   - {at: [-1.6, 0.05]}

@@ -1,6 +1,7 @@
 # Five segments that curl upwards.
 extends: design.yaml
 body: {file: meshes/orange_peel.mesh}
+mesh_stiffening: 3.4
 material: {youngs_modulus: 500, damping: 0.02}
 rotors:
   - {at: [0.9, 0, 0.255]}

@@ -1,6 +1,7 @@
 # An arch with a rotor on each shoulder.
 extends: design.yaml
 body: {file: meshes/rainbow.mesh}
+mesh_stiffening: 1.6
 material: {youngs_modulus: 6000}
 rotors:
   - {at: [-0.629, 0.385]}

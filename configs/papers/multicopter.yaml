@@ -19,7 +19,7 @@ stages:
         training: {updates: 600, rate: 0.02}
         networks: {d: {depth: 0, form: mlp}, g: {depth: 0, form: mlp}, h: {depth: 0, form: mlp}}
       paper: {training.updates: 40000}
-  # To a target. The learned controllers keep their default weights, with a reach of 2 m.
+  # To a target, with one set of weights for all: the design's own, and a reach of 2 m.
   - name: flower
     config: ../drones/flower.yaml
     set: &flower
@@ -28,62 +28,53 @@ stages:
         goals: [{position: [3, 3, 3]}]
         time.duration: 20
         output.every: 10
-      # Three times the usual, so that no baseline crashes because the step has become unstable.
-      substeps: 410
       controller.model: ${flower_model}/dataset.h5
       sweep.cases: [{controller.type: trim}, {controller.type: relinearising}]
     budgets: &short
       smoke: {time.duration: 0.2}
-  # Each baseline gets the best of these. Nothing in them is random.
+  # The baselines with those weights, at the Flower's modulus and at 15 times it.
+  - name: flower_common
+    config: ../drones/flower.yaml
+    seeds: first
+    set: &common
+      <<: *flight
+      # Three times the usual, so that no baseline crashes because the step has become unstable.
+      substeps: 285
+      sweep.grid: {controller.type: [rigid, geometry_updating]}
+    budgets: *short
+  - name: flower_x15_common
+    config: ../drones/flower.yaml
+    seeds: first
+    set: {<<: *common, substeps: auto, modulus_scale: 15}
+    budgets: *short
+  # Each baseline with the best of these, as on every other design. Nothing in them is random.
   - name: flower_baselines
     config: ../drones/flower.yaml
     seeds: first
     set:
-      <<: *flight
-      substeps: 410
-      sweep.grid: {controller.type: [rigid, geometry_updating]}
+      <<: *common
       sweep.cases:
         - {controller.weights.thrust: 0.01, controller.reach: 2, controller.ki: 0.3}
         - {controller.weights.thrust: 0.1, controller.reach: 2, controller.ki: 0.3}
         - {controller.weights.thrust: 1, controller.reach: 2, controller.ki: 0.3}
         - {controller.weights.thrust: 10, controller.reach: 2, controller.ki: 0.3}
         - {controller.weights.thrust: 30, controller.reach: 2, controller.ki: 0}
+        - {controller.weights.thrust: 100, controller.reach: 2, controller.ki: 0.1}
         - {controller.weights.thrust: 300, controller.reach: 2, controller.ki: 0}
         - {controller.weights.thrust: 1000, controller.reach: 6, controller.ki: 0}
-        - {controller.weights.thrust: 2000, controller.reach: 2, controller.ki: 0}
-        - {controller.weights.thrust: 2000, controller.reach: 6, controller.ki: 0}
         - {controller.weights.thrust: 3000, controller.reach: 2, controller.ki: 0}
         - {controller.weights.thrust: 3000, controller.reach: 6, controller.ki: 0}
         - {controller.weights.thrust: 3000, controller.reach: 20, controller.ki: 0.13}
-        - {controller.weights.thrust: 3000, controller.reach: 20, controller.ki: 0.1}
         - {controller.weights.thrust: 10000, controller.reach: 6, controller.ki: 0}
         - {controller.weights.thrust: 10000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.weights.thrust: 30000, controller.reach: 6, controller.ki: 0}
         - {controller.weights.thrust: 30000, controller.reach: 20, controller.ki: 0.1}
     budgets: *short
-  # Weak gains can lose the drone after 20 s.
+  # A slow instability would not show in 20 s.
   - name: flower_minute
     config: ../drones/flower.yaml
     seeds: first
-    set:
-      <<: *flower
-      time.duration: 60
-      sweep.cases:
-        - {controller.type: trim}
-        - {controller.type: relinearising}
-        - {controller.type: rigid, controller.weights.thrust: 2000, controller.reach: 2, controller.ki: 0}
-        - {controller.type: rigid, controller.weights.thrust: 3000, controller.reach: 6, controller.ki: 0}
-        - {controller.type: rigid, controller.weights.thrust: 3000, controller.reach: 20, controller.ki: 0.1}
-        - {controller.type: rigid, controller.weights.thrust: 10000, controller.reach: 20, controller.ki: 0.1}
-        - {controller.type: rigid, controller.weights.thrust: 30000, controller.reach: 6, controller.ki: 0}
-        - {controller.type: rigid, controller.weights.thrust: 30000, controller.reach: 20, controller.ki: 0.1}
-        - {controller.type: rigid, controller.weights.thrust: 100000, controller.reach: 20, controller.ki: 0}
-        - {controller.type: geometry_updating, controller.weights.thrust: 2000, controller.reach: 2, controller.ki: 0}
-        - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.reach: 6, controller.ki: 0}
-        - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.reach: 20, controller.ki: 0.1}
-        - {controller.type: geometry_updating, controller.weights.thrust: 10000, controller.reach: 20, controller.ki: 0.1}
-        - {controller.type: geometry_updating, controller.weights.thrust: 30000, controller.reach: 6, controller.ki: 0}
-        - {controller.type: geometry_updating, controller.weights.thrust: 30000, controller.reach: 20, controller.ki: 0.1}
-        - {controller.type: geometry_updating, controller.weights.thrust: 100000, controller.reach: 20, controller.ki: 0}
+    set: {<<: *flower, time.duration: 60}
     budgets: *short
 
   # Its tasks, with the weights of ../tasks/flower.yaml.
@@ -113,7 +104,7 @@ stages:
     set: *model
     budgets: *task
 
-  # The other designs, with one seed and less data. Their baselines get only seven settings.
+  # The other designs, with one seed and less data. Their baselines get the Flower's settings.
   - name: donut_data
     config: ../drones/donut.yaml
     seeds: first
@@ -131,24 +122,41 @@ stages:
     seeds: first
     set: &target
       <<: *flight
+      output.fields: []
       controller.model: ${donut_model}/trajectory.vtkhdf
       sweep.cases:
         - {controller.type: trim}
         - {controller.type: relinearising}
-        - {controller.type: rigid, controller.weights.thrust: 0.01, controller.ki: 0.3}
-        - {controller.type: rigid, controller.weights.thrust: 0.1, controller.ki: 0.3}
-        - {controller.type: rigid, controller.weights.thrust: 1, controller.ki: 0.3}
-        - {controller.type: rigid, controller.weights.thrust: 10, controller.ki: 0.3}
-        - {controller.type: rigid, controller.weights.thrust: 30, controller.ki: 0}
-        - {controller.type: rigid, controller.weights.thrust: 300, controller.ki: 0}
-        - {controller.type: rigid, controller.weights.thrust: 3000, controller.ki: 0}
-        - {controller.type: geometry_updating, controller.weights.thrust: 0.01, controller.ki: 0.3}
-        - {controller.type: geometry_updating, controller.weights.thrust: 0.1, controller.ki: 0.3}
-        - {controller.type: geometry_updating, controller.weights.thrust: 1, controller.ki: 0.3}
-        - {controller.type: geometry_updating, controller.weights.thrust: 10, controller.ki: 0.3}
-        - {controller.type: geometry_updating, controller.weights.thrust: 30, controller.ki: 0}
-        - {controller.type: geometry_updating, controller.weights.thrust: 300, controller.ki: 0}
-        - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 0.01, controller.reach: 2, controller.ki: 0.3}
+        - {controller.type: rigid, controller.weights.thrust: 0.1, controller.reach: 2, controller.ki: 0.3}
+        - {controller.type: rigid, controller.weights.thrust: 1, controller.reach: 2, controller.ki: 0.3}
+        - {controller.type: rigid, controller.weights.thrust: 10, controller.reach: 2, controller.ki: 0.3}
+        - {controller.type: rigid, controller.weights.thrust: 30, controller.reach: 2, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 100, controller.reach: 2, controller.ki: 0.1}
+        - {controller.type: rigid, controller.weights.thrust: 300, controller.reach: 2, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 1000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 3000, controller.reach: 2, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 3000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 3000, controller.reach: 20, controller.ki: 0.13}
+        - {controller.type: rigid, controller.weights.thrust: 10000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 10000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.type: rigid, controller.weights.thrust: 30000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: rigid, controller.weights.thrust: 30000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.type: geometry_updating, controller.weights.thrust: 0.01, controller.reach: 2, controller.ki: 0.3}
+        - {controller.type: geometry_updating, controller.weights.thrust: 0.1, controller.reach: 2, controller.ki: 0.3}
+        - {controller.type: geometry_updating, controller.weights.thrust: 1, controller.reach: 2, controller.ki: 0.3}
+        - {controller.type: geometry_updating, controller.weights.thrust: 10, controller.reach: 2, controller.ki: 0.3}
+        - {controller.type: geometry_updating, controller.weights.thrust: 30, controller.reach: 2, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 100, controller.reach: 2, controller.ki: 0.1}
+        - {controller.type: geometry_updating, controller.weights.thrust: 300, controller.reach: 2, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 1000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.reach: 2, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 3000, controller.reach: 20, controller.ki: 0.13}
+        - {controller.type: geometry_updating, controller.weights.thrust: 10000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 10000, controller.reach: 20, controller.ki: 0.1}
+        - {controller.type: geometry_updating, controller.weights.thrust: 30000, controller.reach: 6, controller.ki: 0}
+        - {controller.type: geometry_updating, controller.weights.thrust: 30000, controller.reach: 20, controller.ki: 0.1}
     budgets: *short
 
   - name: starfish_data
@@ -175,7 +183,11 @@ stages:
   - name: leaf_model
     config: ../drones/networks.yaml
     seeds: first
-    set: {data: "${leaf_data}/dataset.h5", training.updates: 4000}
+    set:
+      data: ${leaf_data}/dataset.h5
+      training: {updates: 4000, rate: 0.01}
+      # Larger ones learn an unstable mode that the flat leaf does not have, and crash relinearising.
+      networks: {d: &small {depth: 1, width: 16}, g: *small, h: *small}
     budgets: *training
   - name: leaf
     config: ../drones/leaf.yaml
@@ -207,7 +219,11 @@ stages:
   - name: orange_peel_model
     config: ../drones/networks.yaml
     seeds: first
-    set: {data: "${orange_peel_data}/dataset.h5", training.updates: 4000}
+    set:
+      data: ${orange_peel_data}/dataset.h5
+      training: {updates: 4000, rate: 0.01}
+      # Larger ones find their balance outside the training data, and trim is refused.
+      networks: {d: *small, g: *small, h: *small}
     budgets: *training
   - name: orange_peel
     config: ../drones/orange_peel.yaml
@@ -381,6 +397,21 @@ table:
     published: {relinearising: 26740}
     note: Until the end or the crash. Hover alone takes 19620.
   - {<<: *usage, stage: flower_baselines, published: {rigid: 90596, geometry_updating: 61947}}
+  - &same
+    <<: *survival
+    stage: flower_common
+    row: Flower, common weights
+    published: {rigid: 3.54, geometry_updating: 5.28}
+    note: With the weights of the learned controllers. Other rows give a baseline its best of 15.
+  - {<<: *same, metric: final_error, published: {rigid: 49.517, geometry_updating: 22.084}}
+  - {<<: *same, metric: thrust_usage, published: {rigid: 90596, geometry_updating: 61947}}
+  - &stiff
+    <<: *same
+    stage: flower_x15_common
+    row: Flower, 15 times the modulus, common weights
+    published: null
+  - {<<: *stiff, metric: final_error}
+  - {<<: *stiff, metric: thrust_usage}
   - &minute {<<: *survival, stage: flower_minute, row: "Flower, 60 s", published: null, note: One seed.}
   - {<<: *minute, metric: final_error}
 

@@ -4,5 +4,5 @@ time: {duration: 20}
 output: {every: 10}
 controller:
   type: trim
-  weights: {shape: 10, position: 20, thrust: 0.5}
+  weights: {position: 20, thrust: 2}
   ki: 0.5

@@ -41,6 +41,6 @@ def test_the_beam_goes_from_design_to_flight_and_can_be_drawn():
 def test_the_smoke_budget_flies_every_design_with_every_controller():
     lissom("run", PAPER, "budget=smoke", "seeds=[0]", "-o", "out")
     cells = [cell for cell in results("out", "table.csv") if cell["metric"] == "survival_time"]
-    # The designs, the Flower at other moduli, and its long flight.
-    assert len(cells) == (12 + 3 + 1) * 4
+    # The designs, the Flower at other moduli, its long flight, and its common weights.
+    assert len(cells) == (12 + 3) * 4 + 2 + 2 * 2
     assert all(float(cell["value"]) > 0 for cell in cells)

@@ -19,6 +19,9 @@ from programs import (
     wait_for,
 )
 
+from lissom import open_run
+from lissom._frames import draw_frames
+
 DRONES = ROOT / "configs" / "drones"
 BEAM = DRONES / "beam.yaml"
 # Table 3.1 of the thesis, with z up and the rod level: size, modulus, sensors, rotors.
@@ -193,14 +196,49 @@ def test_clearance_and_width_are_measured_and_a_touch_is_a_crash():
     assert -0.02 < against["clearance"] <= 0
 
 
-def test_obstacles_are_stored():
+@pytest.mark.parametrize("thickness", [1, 0.001])
+def test_going_round_a_gap_is_not_passing_it(thickness):
+    walls = [{"box": {"center": [x, 2], "size": [1, thickness]}} for x in (-2, 2)]
+    passage = "passage={along: y, across: x, from: 1.5, to: 2.5}"
+    through = [{"position": [0, 4]}]
+    beside = [{"position": [5, 0]}, {"from": 8, "position": [5, 4]}]
+    back = [{"from": 15, "position": [5, 0]}, {"from": 22, "position": [0, 0]}]
+    again = [*beside, *back, {"from": 32, **through[0]}]
+    routes = f"sweep.grid={{goals: {[through, beside, again]}}}"
+    rows = run(
+        *STIFF, f"obstacles={walls}", passage, routes, "time.duration=40", "output.every=100"
+    )
+    assert [(row["passed"], row["crashed"]) for row in rows] == [(1, 0), (0, 0), (1, 0)]
+    assert rows[1]["final_error"] < 0.01
+
+
+def test_going_over_a_gap_is_not_passing_it():
+    walls = [{"box": {"center": [3, y, 0], "size": [1, 1, 2]}} for y in (-3, 3)]
+    flight = ["controller.type=rigid", "mesh_stiffening=1", "material.damping=0.002"]
+    flight += [f"obstacles={walls}", "passage={along: x, across: y, from: 2.5, to: 3.5}"]
+    flight += ["time.duration=8", "controller.reach=3", "output.every=100"]
+    routes = "sweep.grid={goals: [[{position: [7, 0, 0]}], [{position: [7, 0, 5]}]]}"
+    through, over = run(*flight, routes, config=DRONES / "donut.yaml")
+    assert (through["passed"], over["passed"], over["crashed"]) == (1, 0, 0)
+    with dataset("out") as file:
+        assert file["cases/000001/fields/nodes/position"][-1, :, 0].min() > 3.5
+
+
+def test_mesh_stiffening_divides_the_moduli_and_leaves_the_damping(learned):
+    run("material.youngs_modulus=1400", "mesh_stiffening=2", out="halved")
+    run()
+    assert series("shape", "halved").tobytes() == series("shape").tobytes()
+    log = lissom("check", BEAM, *learned, "mesh_stiffening=2", expect=2).stderr
+    assert "another design, which differs in its materials" in log
+
+
+def test_obstacles_are_stored_and_drawn():
     obstacles = (
         "obstacles=[{box: {center: [5, 0, 1], size: [1, 2, 3]}},"
         " {sphere: {center: [0, 6, 0], radius: 2}}, {box: {center: [-5, 0, 0], size: [2, 1, 1]}},"
         " {cylinder: {center: [0, 0, 7], axis: [0, 2, 0], radius: 0.5, height: 4}}]"
     )
-    flight = ["controller.type=rigid", "time.steps=1", "output.fields=[]"]
-    run(obstacles, *flight, config=DRONES / "donut.yaml")
+    run(obstacles, "controller.type=rigid", "time.steps=1", config=DRONES / "donut.yaml")
     with trajectory("out") as file:
         stored = {name: rows[()].tolist() for name, rows in file["constants/obstacles"].items()}
     assert stored == {
@@ -213,6 +251,14 @@ def test_obstacles_are_stored():
         "cylinder_radius": [0.5],
         "cylinder_height": [4],
     }
+    with open_run("out") as opened:
+        for view, area in {"xy": 4 + 4 * np.pi + 4, "xz": 5 + 4 * np.pi + np.pi / 4}.items():
+            [axes] = draw_frames(opened[0], "", [0], [view], ["obstacles"]).axes
+            [faces] = axes.collections
+            x, y = np.array([path.vertices for path in faces.get_paths()]).T
+            # The faces that look at the viewer tile the outlines. Circles are polygons of 32 sides.
+            assert (x[:-1] * y[1:] - x[1:] * y[:-1]).sum() / 2 == pytest.approx(area, rel=0.01)
+            assert axes.get_xlim()[0] < -6
 
 
 @pytest.mark.parametrize(

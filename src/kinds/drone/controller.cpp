@@ -53,7 +53,9 @@ multicopter::Tuning read_tuning(const Value& key, double period) {
           .kp = key["kp"].real(),
           .kd = key["kd"].real(),
           .ki = key["ki"].real(),
-          .transition = key["transition"].real()};
+          .transition = key["transition"].real(),
+          .time = key["riccati"].is("discrete") ? multicopter::Time::discrete
+                                                : multicopter::Time::continuous};
 }
 
 void check_origin(const training::Trained& trained, const Value& model, const DroneCase& drone) {

@@ -92,8 +92,8 @@ multicopter::Passage read_passage(const Value& key, multicopter::Nodes nodes,
     if (name.is("z")) dimensions.require_3d(name, "expected x or y");
     return Index{name.text().front() - 'x'};
   };
-  const multicopter::Passage passage{axis(key["along"]), axis(key["across"]), key["from"].real(),
-                                     key["to"].real()};
+  multicopter::Passage passage{
+      axis(key["along"]), axis(key["across"]), key["from"].real(), key["to"].real(), {}};
   if (passage.along == passage.across) key["across"].refuse("another axis than along");
   if (passage.to < passage.from) key["to"].refuse(fmt::format("at least {:g}", passage.from));
   const double head = multicopter::span_of(nodes, passage.along).second;
@@ -127,6 +127,9 @@ void read_course(const Value& config, scene::Dimensions& dimensions, DroneCase& 
     if (multicopter::clearance(course.surface, mesh.nodes, course.obstacles) <= 0) {
       key.fail(key.path() + " touches the body at the start; move it away");
     }
+  }
+  if (auto& passage = course.passage) {
+    passage->openings = openings_between(course.obstacles, *passage, mesh.dimensions);
   }
 }
 

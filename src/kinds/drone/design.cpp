@@ -22,9 +22,10 @@ void scale_matter(const Value& config, Design& design) {
   design.mass = config["mass"].real();
   const double heavier = design.mass / std::accumulate(given.begin(), given.end(), 0.0);
   const double stiffer = config["modulus_scale"].real();
+  const double locking = config.has("mesh_stiffening") ? config["mesh_stiffening"].real() : 1;
   for (fem::Material& material : body.materials) {
     material.density *= heavier;
-    material.youngs_modulus *= stiffer;
+    material.youngs_modulus *= stiffer / locking;
     material.damping /= std::sqrt(stiffer);
   }
   for (fem::Spring& spring : body.springs) {

@@ -26,6 +26,11 @@ Keys design_keys() {
            "Multiplies every modulus and spring, and keeps the damping ratios of the modes.")
           .above(0)
           .or_default("1"),
+      real("mesh_stiffening", "1",
+           "How many times too stiff the mesh's linear elements are in bending. Every modulus is "
+           "divided by it. Otherwise 1.")
+          .at_least(1)
+          .optional(),
       real("gravity", "m/s^2", "Its size. It acts along -z, or in 2D along -y.")
           .above(0)
           .or_default("9.81"),
@@ -129,6 +134,10 @@ Key controller_key() {
                "geometry_updating.")
            .at_least(1)
            .optional(),
+       choice("riccati", {"discrete", "continuous"},
+              "relinearising: the equation of its gain. continuous is the thesis's, and can drive "
+              "fast modes unstable.")
+           .or_default("discrete"),
        real("kp", "1", "relinearising: the waypoint's share of the way. Scale it with every.")
            .above(0)
            .or_default("0.1"),

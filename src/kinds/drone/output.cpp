@@ -80,7 +80,8 @@ void report_course_metrics(const Flight& flight, Report& report) {
   if (const auto& passage = drone.course.passage) {
     const auto [left, right] = multicopter::span_of(drone.design.body.mesh->nodes, passage->across);
     const double width = totals.width > 0 ? totals.width : std::numeric_limits<double>::quiet_NaN();
-    report.count("passed", flight.crash ? 0 : totals.passed);
+    report.count("passed", !flight.crash && totals.passed > 0 ? 1 : 0);
+    if (totals.passed < 0) report.warn("the drone goes round the obstacles, not between them");
     report.metric("width", width);
     report.metric("width_cut", 1 - width / (right - left));
     report.metric("drift", totals.drift);

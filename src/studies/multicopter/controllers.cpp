@@ -104,7 +104,7 @@ class TrimPilot final : public Regulator {
     check_commands(dynamics);
     Goal hover;
     hover.angles.resize(layout_.angles());
-    Trim last = find_trim(dynamics, design, hover, even_trim(design, layout_));
+    Trim last = find_trim(dynamics, design, hover, usual_trim(dynamics, design));
     for (std::size_t g = 0; g < goals.size(); ++g) {
       const Goal& before = g == 0 ? hover : goals[g - 1];
       const Trim end = find_trim(dynamics, design, goals[g], last);
@@ -198,7 +198,7 @@ class RelinearisingPilot final : public Regulator {
   }
 
   void steer(Index step, const Reading& reading, Nodes /*nodes*/, Memory& memory) override {
-    if (step == 0) set_thrust(even_trim(design_, layout_).thrust, memory);
+    if (step == 0) set_thrust(usual_trim(*dynamics_, design_).thrust, memory);
     if (step % tuning_.every == 0) relinearise(reading, time_of(step), memory);
     // The waypoint's position is the world's, since the heading turns.
     Vector offset = state_of(reading, layout_) - vector_of(memory.base_state);
@@ -217,7 +217,7 @@ class RelinearisingPilot final : public Regulator {
     const Index angles = layout_.angles();
     const Vector state = state_of(reading, layout_);
     const Linearised model = dynamics_->linearise(state, vector_of(memory.thrust));
-    keep_gain(find_gain(model, layout_, tuning_, goal.drifts, Time::continuous), memory);
+    keep_gain(find_gain(model, layout_, tuning_, goal.drifts, tuning_.time), memory);
 
     Vector waypoint = state;
     for (Index i = 0; i < angles; ++i) {
@@ -250,7 +250,7 @@ class RigidPilot final : public Regulator {
         (follows_geometry_ && step % tuning_.every == 0)) {
       const auto body =
           rigid_dynamics(design_, follows_geometry_ ? nodes : design_.body.mesh->nodes);
-      const Trim trim = find_trim(*body, design_, goals_[g], even_trim(design_, layout_));
+      const Trim trim = find_trim(*body, design_, goals_[g], usual_trim(*body, design_));
       keep_gain(find_gain(body->linearise(trim.state, trim.thrust), layout_, tuning_,
                           goals_[g].drifts, Time::discrete),
                 memory);

@@ -70,6 +70,10 @@ class Learned final : public Dynamics {
     return scales;
   }
 
+  double usual_thrust(Index rotor) const override {
+    return parts_.back().inputs.mean[input_of(2 * layout_.coordinates() + rotor)];
+  }
+
   std::optional<std::string> doubt_angle(Index angle, double value) const override {
     const bool is_shape = angle < layout_.shapes;
     // A few episodes that flail give an angle extremes that the model knows next to nothing of.

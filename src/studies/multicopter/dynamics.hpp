@@ -33,6 +33,8 @@ class Dynamics {
   virtual Linearised linearise(const Vector& state, const Vector& thrust) = 0;
   /// The usual size of each acceleration.
   virtual Vector scales() const = 0;
+  /// [N] The mean of the training data, where the model knows most.
+  virtual double usual_thrust(Index /*rotor*/) const { return 0; }
   /// Why the model is not to be trusted for this angle of its layout, or this rotor's thrust.
   virtual std::optional<std::string> doubt_angle(Index /*angle*/, double /*value*/) const {
     return std::nullopt;
@@ -59,13 +61,11 @@ struct Trim {
   double imbalance = 0;
 };
 
-/// The nearest to the goal's angles, and then to even thrust, within the rotors' limits. A goal
-/// that drifts may leave a level acceleration.
+/// The nearest to the goal's angles, and then to the usual thrust, within the rotors' limits. A
+/// goal that drifts may leave a level acceleration.
 Trim find_trim(Dynamics& dynamics, const Design& design, const Goal& goal, Trim start);
-/// Undeformed and level, with even thrust.
-Trim even_trim(const Design& design, const Layout& layout);
-
-enum class Time : unsigned char { continuous, discrete };
+/// Undeformed and level, with the model's usual thrusts, shifted alike to sum to the weight.
+Trim usual_trim(const Dynamics& dynamics, const Design& design);
 
 /// K of u = -Kx, unless the Riccati equation has no stable solution. For a goal that drifts, the
 /// level position and velocity have no weight and no gain.

@@ -55,6 +55,9 @@ struct Excitation {
   double longest = 0;
 };
 
+/// Of the Riccati equation.
+enum class Time : unsigned char { continuous, discrete };
+
 struct Tuning {
   /// [s] The control step.
   double period = 0.01;
@@ -73,6 +76,9 @@ struct Tuning {
   double ki = 0.3;
   /// [s] In which the trim changes from one goal's to the next.
   double transition = 2;
+  /// Of the relinearising gain. A continuous one ignores that thrust is held for a step, and can
+  /// drive fast modes unstable.
+  Time time = Time::discrete;
 };
 
 /// d, g and h of the paper, in that order.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "studies/multicopter/clearance.hpp"
 
@@ -42,17 +43,63 @@ Errors errors_from(const Design& design, const Goal& goal, double time, const Re
   return errors;
 }
 
-void measure_passage(const Passage& passage, const Point& error, Nodes nodes,
+/// Whether a move that ends at `place` is abreast of an opening, and within none.
+bool misses_openings(const Passage& passage, const Point& place, const Point& move) {
+  const auto overlaps = [&](const geometry::Bounds& opening, Index axis) {
+    const double now = component(place, axis);
+    const double before = component(place - move, axis);
+    return std::max(now, before) >= component(opening.low, axis) &&
+           std::min(now, before) <= component(opening.high, axis);
+  };
+  bool is_abreast = false;
+  for (const geometry::Bounds& opening : passage.openings) {
+    if (overlaps(opening, 0) && overlaps(opening, 1) && overlaps(opening, 2)) return false;
+    is_abreast = is_abreast || overlaps(opening, passage.along);
+  }
+  return is_abreast;
+}
+
+void measure_passage(const Passage& passage, const Point& error, bool misses, Nodes nodes,
                      Score::Totals& totals) {
   const auto [tail, head] = span_of(nodes, passage.along);
   const auto [left, right] = span_of(nodes, passage.across);
   if (head >= passage.from && tail <= passage.to)
     totals.width = std::max(totals.width, right - left);
   totals.drift = std::max(totals.drift, std::abs(component(error, passage.across)));
-  totals.passed = tail > passage.to ? 1 : 0;
+  // A drone that comes all the way back may try again.
+  if (misses || (totals.passed < 0 && head >= passage.from)) {
+    totals.passed = -1;
+  } else {
+    totals.passed = tail > passage.to ? 1 : 0;
+  }
 }
 
 }  // namespace
+
+std::vector<geometry::Bounds> openings_between(std::span<const geometry::SolidField> obstacles,
+                                               const Passage& passage, int dimensions) {
+  std::vector<geometry::Bounds> openings;
+  for (const geometry::SolidField& left : obstacles) {
+    for (const geometry::SolidField& right : obstacles) {
+      std::array<double, 3> low{};
+      std::array<double, 3> high{};
+      for (Index axis = 0; axis < dimensions; ++axis) {
+        low.at(axis) =
+            std::max(component(left.bounds.low, axis), component(right.bounds.low, axis));
+        high.at(axis) =
+            std::min(component(left.bounds.high, axis), component(right.bounds.high, axis));
+      }
+      low.at(passage.across) = component(left.bounds.high, passage.across);
+      high.at(passage.across) = component(right.bounds.low, passage.across);
+      low.at(passage.along) = std::max(low.at(passage.along), passage.from);
+      high.at(passage.along) = std::min(high.at(passage.along), passage.to);
+      if (std::ranges::equal(low, high, std::less_equal{})) {
+        openings.push_back({{low[0], low[1], low[2]}, {high[0], high[1], high[2]}});
+      }
+    }
+  }
+  return openings;
+}
 
 std::pair<double, double> span_of(Nodes nodes, Index axis) {
   const auto along = [&](const Point& node) { return component(node, axis); };
@@ -84,8 +131,9 @@ std::optional<std::string> Score::add(const Design& design, const Course& course
       return fmt::format("it is {:.3g} m from its goal", totals.error);
     }
     if (course.passage) {
-      measure_passage(*course.passage, truth.value.position - goal.position_at(time), nodes,
-                      totals);
+      const Point& place = truth.value.position;
+      const bool misses = misses_openings(*course.passage, place, period * truth.rate.position);
+      measure_passage(*course.passage, place - goal.position_at(time), misses, nodes, totals);
     }
   }
   totals.steps = step;

@@ -20,7 +20,13 @@ struct Passage {
   /// [m]
   double from = 0;
   double to = 0;
+  /// The spaces between obstacles that face each other across it.
+  std::vector<geometry::Bounds> openings;
 };
+
+/// Between the bounding boxes of each two obstacles, where that reaches into the passage.
+std::vector<geometry::Bounds> openings_between(std::span<const geometry::SolidField> obstacles,
+                                               const Passage& passage, int dimensions);
 
 struct Course {
   /// None for random thrust.
@@ -59,7 +65,7 @@ struct Score {
     /// [m] The greatest while any of the body is in the passage, and the greatest at any time.
     double width = 0;
     double drift = 0;
-    /// Whether all of the body is beyond the passage.
+    /// 1 if all of the body is beyond the passage, and -1 if it has gone round the openings.
     Index passed = 0;
   } totals;
   /// Of the present goal's last second, step by step.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "optimize/lqr.hpp"
 #include "studies/multicopter/dynamics.hpp"
@@ -10,17 +11,25 @@ namespace {
 constexpr double balance_weight = 30;
 constexpr double command_weight = 1;
 constexpr double level_weight = 0.1;
-constexpr double even_weight = 0.01;
+constexpr double usual_weight = 0.01;
 
 constexpr int most_iterations = 60;
 /// Of an iteration: in radians, or in hover thrusts.
 constexpr double longest_move = 0.3;
 
-/// The least of |residual + slopes * move|, where those that would leave their bounds stay on them.
-Vector bounded_move(const Matrix& slopes, const Vector& residual, const Vector& low,
-                    const Vector& high) {
+/// Where the balance is curved, whole moves circle round the trim. So from the tenth on, a move has
+/// a weight of its own, which grows but stays well below that of the balance.
+double restraint_at(int iteration) {
+  return iteration < 10 ? 0 : 0.05 * std::pow(1.1, iteration - 10);
+}
+
+/// The least of |residual + slopes * move|^2 + |restraint * move|^2, where those that would leave
+/// their bounds stay on them.
+Vector bounded_move(const Matrix& slopes, const Vector& residual, double restraint,
+                    const Vector& low, const Vector& high) {
   const Matrix turned = slopes.transpose();
   Matrix normal = turned * slopes;
+  normal.diagonal().array() += restraint * restraint;
   Vector right = -(turned * residual);
   Vector move;
   for (Index pass = 0; pass <= low.size(); ++pass) {
@@ -36,12 +45,14 @@ Vector bounded_move(const Matrix& slopes, const Vector& residual, const Vector& 
 
 }  // namespace
 
-Trim even_trim(const Design& design, const Layout& layout) {
-  return {Vector::Zero(2 * layout.coordinates()),
-          Vector::Constant(std::ssize(design.rotors), design.hover_thrust())};
+Trim usual_trim(const Dynamics& dynamics, const Design& design) {
+  Vector thrust(std::ssize(design.rotors));
+  for (Index r = 0; r < thrust.size(); ++r) thrust[r] = dynamics.usual_thrust(r);
+  thrust.array() += design.hover_thrust() - thrust.mean();
+  return {Vector::Zero(2 * dynamics.layout().coordinates()), thrust};
 }
 
-/// Gauss-Newton in the angles and the thrusts.
+/// Levenberg-Marquardt in the angles and the thrusts.
 Trim find_trim(Dynamics& dynamics, const Design& design, const Goal& goal, Trim start) {
   const Layout layout = dynamics.layout();
   const Index n = layout.coordinates();
@@ -51,8 +62,9 @@ Trim find_trim(Dynamics& dynamics, const Design& design, const Goal& goal, Trim 
   const double hover = design.hover_thrust();
   Vector balance = balance_weight * dynamics.scales().cwiseInverse();
   if (goal.drifts) balance.segment(angles, layout.dimensions - 1).setZero();
-  Vector wish = Vector::Ones(unknowns);
-  Vector pull = Vector::Constant(unknowns, even_weight);
+  Vector wish(unknowns);
+  wish.tail(rotors) = usual_trim(dynamics, design).thrust / hover;
+  Vector pull = Vector::Constant(unknowns, usual_weight);
   for (Index i = 0; i < angles; ++i) {
     const std::optional<double>& command = goal.angles[std::ssize(goal.angles) - angles + i];
     wish[i] = command.value_or(0);
@@ -76,11 +88,10 @@ Trim find_trim(Dynamics& dynamics, const Design& design, const Goal& goal, Trim 
     slopes.topRightCorner(n, rotors) = hover * balance.asDiagonal() * model.by_thrust;
     low.tail(rotors) = (design.min_thrust - trim.thrust.array()) / hover;
     high.tail(rotors) = (design.max_thrust - trim.thrust.array()) / hover;
-    const Vector move = bounded_move(slopes, residual, low, high);
+    const Vector move = bounded_move(slopes, residual, restraint_at(iteration), low, high);
     const double length = move.cwiseAbs().maxCoeff();
     if (iteration == most_iterations || !move.allFinite() || length < 1e-6) return trim;
-    // Shorter moves settle what whole ones would circle round.
-    const double share = std::min(longest_move / length, 2 * iteration < most_iterations ? 1 : 0.3);
+    const double share = std::min(longest_move / length, 1.0);
     trim.state.head(angles) += share * move.head(angles);
     trim.thrust += share * hover * move.tail(rotors);
   }

@@ -140,6 +140,46 @@ TEST(TrimPilot, RefusesWhatNoThrustCanHold) {
   EXPECT_THROW(trim_pilot(design, hover(), {}, planar_model()), GoalRefused);
 }
 
+TEST(RelinearisingPilot, DampsAFastModeThatTheContinuousGainOvershoots) {
+  // The first angle's rate changes by 10 rad/s in a step for a newton of the left rotor.
+  constexpr double response = 1000;
+  const Design design = slab(2);
+  const Goals goals = hover();
+  Networks networks = planar_model();
+  networks.networks[0] = linear(6, 2, {-50, 0, -1, 0, response, 0, 0, -50, 0, -1, 0, 2, 0, 0});
+  // The share of that rate which the feedback takes away in a step. Above 2 the rate grows.
+  const auto correction = [&](Time time) {
+    const Tuning tuning{.rate_weights = {1, 0.1, 1}, .time = time};
+    Memory memory;
+    relinearising_pilot(design, goals, tuning, networks)->steer(0, at_rest({0, 0, 0}), {}, memory);
+    const Index rate = design.layout().coordinates();
+    return tuning.period * response * memory.gain.at(rate * design.rotors.size());
+  };
+  EXPECT_GT(correction(Time::continuous), 2);
+  EXPECT_NEAR(correction(Time::discrete), 1, 0.1);
+}
+
+TEST(TrimPilot, PrefersTheThrustOfTheTrainingData) {
+  // Only the sum of the thrusts acts on the height. The attitude is stable by itself.
+  Networks networks = planar_model();
+  networks.networks[1] = linear(8, 1, {0, 0, 0, 0, -5, -1, 0, 0, 0});
+  networks.networks[2] =
+      linear(10, 2, {0, 0, 0, 0, -10, 0, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, -10});
+  networks.networks[0] = linear(6, 2, {-50, 0, -1, 0, 0, 0, 0, -50, 0, -1, 0, 0, 0, 0});
+  // The same function, with inputs that are centred on thrusts of 2 and 6 N.
+  learn::Network& h = networks.networks[2];
+  h.inputs.mean[8] = 2;
+  h.inputs.mean[9] = 6;
+  h.outputs.mean[1] = 8;
+  const Design design = slab(2);
+  Goals goals = hover();
+  goals[0].drifts = true;
+  Memory memory;
+  trim_pilot(design, goals, {}, networks)->steer(0, at_rest({0, 0, 0}), {}, memory);
+  EXPECT_NEAR(memory.thrust.at(0), 3, 1e-4);
+  EXPECT_NEAR(memory.thrust.at(1), 7, 1e-4);
+}
+
 TEST(RelinearisingPilot, KeepsItsGainAndCountsWhenASolveFails) {
   const Design design = slab(2);
   const Goals goals = hover();
