@@ -287,7 +287,11 @@ stages:
   - name: elephant_model
     config: ../drones/networks.yaml
     seeds: first
-    set: {data: "${elephant_data}/dataset.h5", training.updates: 4000}
+    set:
+      data: ${elephant_data}/dataset.h5
+      training: {updates: 4000, rate: 0.01}
+      # With larger ones, relinearising crashes.
+      networks: {d: *small, g: *small, h: *small}
     budgets: *training
   - name: elephant
     config: ../drones/elephant.yaml
