@@ -2,7 +2,8 @@
 kind: pipeline
 seeds: [0, 1, 2]
 stages:
-  # Eight tasks by six optimisers. Without episodes, each has its published budget.
+  # Eight tasks by six optimisers. Without episodes, each has its published budget. In
+  # lasting contact gradients overflow single precision, so desk takes those in double.
   - name: coiling
     config: ../tasks/coiling.yaml
     seeds: each_for_paper
@@ -18,14 +19,13 @@ stages:
     budgets:
       smoke: &smoke {task.steps: 3, optimizer.episodes: 2}
       desk:
-        precision: single
         sweep.cases:
-          - {optimizer.name: ppo, optimizer.episodes: 400}
-          - {optimizer.name: sac, optimizer.episodes: 160}
-          - {optimizer.name: shac, optimizer.episodes: 120}
-          - {optimizer.name: sapo, optimizer.episodes: 120}
-          - {optimizer.name: gd, optimizer.episodes: 30}
-          - {optimizer.name: cmaes, optimizer.episodes: 960}
+          - {optimizer.name: ppo, optimizer.episodes: 400, precision: single}
+          - {optimizer.name: sac, optimizer.episodes: 160, precision: single}
+          - {optimizer.name: shac, optimizer.episodes: 120, precision: double}
+          - {optimizer.name: sapo, optimizer.episodes: 120, precision: double}
+          - {optimizer.name: gd, optimizer.episodes: 30, precision: double}
+          - {optimizer.name: cmaes, optimizer.episodes: 960, precision: single}
   - name: gathering
     config: ../tasks/gathering.yaml
     seeds: each_for_paper
@@ -64,14 +64,13 @@ stages:
     budgets:
       smoke: *smoke
       desk:
-        precision: single
         sweep.cases:
-          - {optimizer.name: ppo, optimizer.episodes: 280}
-          - {optimizer.name: sac, optimizer.episodes: 136}
-          - {optimizer.name: shac, optimizer.episodes: 96}
-          - {optimizer.name: sapo, optimizer.episodes: 96}
-          - {optimizer.name: gd, optimizer.episodes: 20}
-          - {optimizer.name: cmaes, optimizer.episodes: 640}
+          - {optimizer.name: ppo, optimizer.episodes: 280, precision: single}
+          - {optimizer.name: sac, optimizer.episodes: 136, precision: single}
+          - {optimizer.name: shac, optimizer.episodes: 96, precision: double}
+          - {optimizer.name: sapo, optimizer.episodes: 96, precision: double}
+          - {optimizer.name: gd, optimizer.episodes: 20, precision: double}
+          - {optimizer.name: cmaes, optimizer.episodes: 640, precision: single}
   - name: slingshot
     config: ../tasks/slingshot.yaml
     seeds: each_for_paper
@@ -94,14 +93,13 @@ stages:
     budgets:
       smoke: *smoke
       desk:
-        precision: single
         sweep.cases:
-          - {optimizer.name: ppo, optimizer.episodes: 480}
-          - {optimizer.name: sac, optimizer.episodes: 168}
-          - {optimizer.name: shac, optimizer.episodes: 192}
-          - {optimizer.name: sapo, optimizer.episodes: 192}
-          - {optimizer.name: gd, optimizer.episodes: 60}
-          - {optimizer.name: cmaes, optimizer.episodes: 1280}
+          - {optimizer.name: ppo, optimizer.episodes: 480, precision: single}
+          - {optimizer.name: sac, optimizer.episodes: 168, precision: single}
+          - {optimizer.name: shac, optimizer.episodes: 192, precision: double}
+          - {optimizer.name: sapo, optimizer.episodes: 192, precision: double}
+          - {optimizer.name: gd, optimizer.episodes: 60, precision: double}
+          - {optimizer.name: cmaes, optimizer.episodes: 1280, precision: single}
   - name: wiring_post
     config: ../tasks/wiring_post.yaml
     seeds: each_for_paper
@@ -109,14 +107,13 @@ stages:
     budgets:
       smoke: *smoke
       desk:
-        precision: single
         sweep.cases:
-          - {optimizer.name: ppo, optimizer.episodes: 640}
-          - {optimizer.name: sac, optimizer.episodes: 192}
-          - {optimizer.name: shac, optimizer.episodes: 200}
-          - {optimizer.name: sapo, optimizer.episodes: 200}
-          - {optimizer.name: gd, optimizer.episodes: 60}
-          - {optimizer.name: cmaes, optimizer.episodes: 1600}
+          - {optimizer.name: ppo, optimizer.episodes: 640, precision: single}
+          - {optimizer.name: sac, optimizer.episodes: 192, precision: single}
+          - {optimizer.name: shac, optimizer.episodes: 200, precision: double}
+          - {optimizer.name: sapo, optimizer.episodes: 200, precision: double}
+          - {optimizer.name: gd, optimizer.episodes: 60, precision: double}
+          - {optimizer.name: cmaes, optimizer.episodes: 1600, precision: single}
   - name: wrapping
     config: ../tasks/wrapping.yaml
     seeds: each_for_paper
@@ -124,14 +121,13 @@ stages:
     budgets:
       smoke: *smoke
       desk:
-        precision: single
         sweep.cases:
-          - {optimizer.name: ppo, optimizer.episodes: 480}
-          - {optimizer.name: sac, optimizer.episodes: 176}
-          - {optimizer.name: shac, optimizer.episodes: 184}
-          - {optimizer.name: sapo, optimizer.episodes: 184}
-          - {optimizer.name: gd, optimizer.episodes: 50}
-          - {optimizer.name: cmaes, optimizer.episodes: 1440}
+          - {optimizer.name: ppo, optimizer.episodes: 480, precision: single}
+          - {optimizer.name: sac, optimizer.episodes: 176, precision: single}
+          - {optimizer.name: shac, optimizer.episodes: 184, precision: double}
+          - {optimizer.name: sapo, optimizer.episodes: 184, precision: double}
+          - {optimizer.name: gd, optimizer.episodes: 50, precision: double}
+          - {optimizer.name: cmaes, optimizer.episodes: 1440, precision: single}
 
   # The published 51 generations of 400, on three tasks whose scenes were published.
   - name: full_cmaes
