@@ -3,8 +3,11 @@
 from ._case import Case, Field
 from ._constraint import Constraint
 from ._files import RunError
+from ._folders import is_pipeline
 from ._network import Network
+from ._pipeline import Pipeline, open_pipeline
 from ._run import Run, Stats, open_run
+from ._sheet import contact_sheet
 from ._windows import FrameWindows
 
 __all__ = [
@@ -13,8 +16,12 @@ __all__ = [
     "Field",
     "FrameWindows",
     "Network",
+    "Pipeline",
     "Run",
     "RunError",
     "Stats",
+    "contact_sheet",
+    "is_pipeline",
+    "open_pipeline",
     "open_run",
 ]

@@ -1,21 +1,21 @@
 """A finished run: one trajectory, or a dataset of cases."""
 
-import csv
 import json
 import operator
 import os
-import re
 import warnings
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self, SupportsIndex, TextIO
+from typing import Any, NamedTuple, Self, SupportsIndex
 
 import h5py
 import numpy as np
 
 from ._case import Array, Case
 from ._files import Files, Place, RunError, plain
+from ._folders import data_file, existing
+from ._tables import read_columns
 
 
 class Stats(NamedTuple):
@@ -25,13 +25,13 @@ class Stats(NamedTuple):
     std: Array
 
 
-def open_run(path: str | os.PathLike[str]) -> "Run":
+def open_run(path: str | os.PathLike[str], *, partial: bool = False) -> "Run":
     """Opens a run's folder, or its trajectory.vtkhdf or dataset.h5.
 
     Raises RunError if the run is missing, unfinished or in a newer format. Warns of a dataset
     that is gaining cases, which opens as it was before.
     """
-    file = _data_file(Path(path).expanduser().resolve())
+    file = data_file(existing(path))
     run = Run(file)
     if file.name == "dataset.h5" and (run.folder / "unfinished").is_dir():
         warnings.warn(
@@ -40,35 +40,6 @@ def open_run(path: str | os.PathLike[str]) -> "Run":
             stacklevel=2,
         )
     return run
-
-
-def _data_file(path: Path) -> Path:
-    if path.is_file():
-        return path
-    if not path.exists():
-        raise RunError(f"{path} does not exist")
-    for name in ("dataset.h5", "trajectory.vtkhdf"):
-        if (path / name).is_file():
-            return path / name
-    if not (path / "config.yaml").is_file():
-        raise RunError(f"{path} is not a run: it has no trajectory.vtkhdf or dataset.h5")
-    if re.search(rb"^kind: *pipeline\b", (path / "config.yaml").read_bytes(), re.MULTILINE):
-        raise RunError(f"{path} is a pipeline; open the folder of one of its stages")
-    raise RunError(
-        f"the run in {path} is unfinished. `lissom status` shows how far it is, and the command "
-        "that started it resumes it"
-    )
-
-
-def _column(name: str, cells: list[str]) -> Array:
-    """Integers or reals if every cell is one, with NaN for an empty cell; otherwise strings."""
-    if name not in ("status", "message"):
-        for convert, dtype in ((int, np.int64), (float, np.float64)):
-            try:
-                return np.array([convert(cell or "nan") for cell in cells], dtype=dtype)
-            except (ValueError, OverflowError):
-                continue
-    return np.array(cells, dtype=object)
 
 
 class Run:
@@ -95,20 +66,18 @@ class Run:
     @cached_property
     def results(self) -> dict[str, Array]:
         """The columns of results.csv, with a row for each case."""
-        with self._open_text("results.csv") as stream:
-            header, *rows = list(csv.reader(stream)) or [[]]
-        if not header or any(len(row) != len(header) for row in rows):
-            raise RunError(f"{self.folder / 'results.csv'} is damaged: it is not a whole table")
-        return {name: _column(name, [row[i] for row in rows]) for i, name in enumerate(header)}
+        return read_columns(self.folder / "results.csv")
 
     @cached_property
     def counters(self) -> dict[str, Any]:
         """The content of counters.json: time, memory, and work by phase."""
-        with self._open_text("counters.json") as stream:
-            try:
-                return dict(json.load(stream))
-            except ValueError as error:
-                raise RunError(f"{self.folder / 'counters.json'} is damaged: {error}") from error
+        path = self.folder / "counters.json"
+        try:
+            return dict(json.loads(path.read_bytes()))
+        except OSError as error:
+            raise RunError(f"cannot open {path}: {error.strerror}") from error
+        except (ValueError, TypeError) as error:
+            raise RunError(f"{path} is damaged: {error}") from error
 
     @property
     def splits(self) -> dict[str, Array]:
@@ -123,6 +92,15 @@ class Run:
             for set_name, fields in self._root().get("stats", {}).items()
             for name, field in fields.items()
         }
+
+    @property
+    def finished(self) -> bool:
+        return True
+
+    @property
+    def numbers(self) -> Array:
+        """The cases that can be opened: all, unless the run is unfinished."""
+        return np.arange(len(self))
 
     def __len__(self) -> int:
         return self._count
@@ -169,9 +147,3 @@ class Run:
         gaps = np.diff(self[0].step)
         last_is_off_grid = len(gaps) > 1 and gaps[-1] != gaps[0]
         return np.array([len(self[0].step) - last_is_off_grid])
-
-    def _open_text(self, name: str) -> TextIO:
-        try:
-            return (self.folder / name).open(encoding="utf-8", errors="replace", newline="")
-        except OSError as error:
-            raise RunError(f"cannot open {self.folder / name}: {error.strerror}") from error

@@ -1,0 +1,55 @@
+"""The command `plot`."""
+
+import argparse
+from pathlib import Path
+
+from .._run import open_run
+from . import Commands
+
+
+def register(commands: Commands) -> None:
+    plot = commands.add_parser("plot", help="draw one case on axes, with its series")
+    plot.set_defaults(act=_plot)
+    plot.add_argument("run", type=Path, help="the run's folder or file")
+    plot.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="PICTURE", help="a .png, .pdf or .svg"
+    )
+    plot.add_argument("--case", type=int, default=0, metavar="N", help="the case (default: 0)")
+    plot.add_argument(
+        "--frames",
+        type=int,
+        nargs="+",
+        metavar="N",
+        help="these frames side by side; -1 is the last",
+    )
+    plot.add_argument(
+        "--views",
+        nargs="+",
+        choices=["xy", "xz", "yx", "yz", "zx", "zy"],
+        help="with --frames, a row for each: the axes to the right and up (default: xy xz; "
+        "for a fluid, one view)",
+    )
+    plot.add_argument("--sets", nargs="+", metavar="SET", help="only these, such as tracers")
+
+
+def _plot(options: argparse.Namespace) -> None:
+    from .._frames import draw_frames
+    from .._plot import draw
+
+    refuse = options.parser.error
+    if options.views and not options.frames:
+        refuse("--views needs --frames")
+    if options.output.suffix.lower() not in (".png", ".pdf", ".svg"):
+        refuse(f"{options.output} must end in .png, .pdf or .svg")
+
+    with open_run(options.run) as run:
+        if not 0 <= options.case < len(run):
+            refuse(f"--case is {options.case}; the run has cases 0 to {len(run) - 1}")
+        title = run.folder.name + (f", case {options.case}" if len(run) > 1 else "")
+        case = run[options.case]
+        if options.frames:
+            figure = draw_frames(case, title, options.frames, options.views, options.sets)
+        else:
+            figure = draw(case, title, options.sets)
+    options.output.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(options.output)
