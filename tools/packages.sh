@@ -11,6 +11,8 @@ build_packages=(
 test_packages=(
   "${build_packages[@]}" libboost-context-dev libgtest-dev libgmock-dev libbenchmark-dev gmsh tetgen
 )
+# For the tests of web pages. Ubuntu 24.04 has it only as a snap, so there they need a Chrome.
+if grep -qsx ID=debian /etc/os-release; then test_packages+=(chromium); fi
 format_packages=(git clang-format-19 "${python_packages[@]}")
 # clang-tidy 22 skips libraries' headers, which makes it two to three times as fast. Ubuntu 24.04
 # does not have it.
