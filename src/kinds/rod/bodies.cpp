@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kinds/rod/motion.hpp"
+#include "scene/path_keys.hpp"
 #include "scene/values.hpp"
 #include "scene/vectors.hpp"
 
@@ -14,15 +14,15 @@ using config::Value;
 using rigid::Freedom;
 using rigid::Material;
 
-Drive read_drive(const Value& key, const WalkSetting& setting, bool is_static,
+Drive read_drive(const Value& key, const scene::WalkSetting& setting, bool is_static,
                  rigid::BodyShape& body) {
   const Value motion = key["motion"];
   body.pivot = motion.has("pivot") ? scene::read_vector(motion["pivot"])
                                    : geometry::measure(body.shape).center;
   Drive drive;
   drive.role = Drive::Role::body;
-  drive.path = read_path(key, {*body.pivot, geometry::bounds_of(body.shape).diagonal() / 100},
-                         setting, is_static);
+  drive.path = scene::read_path(
+      key, {*body.pivot, geometry::bounds_of(body.shape).diagonal() / 100}, setting, is_static);
   return drive;
 }
 
@@ -47,7 +47,8 @@ void add_material_parameters(const Value& key, const auto& material_of, double v
 
 }  // namespace
 
-std::vector<Drive> read_bodies(const Value& config, const WalkSetting& setting, RodCase& into) {
+std::vector<Drive> read_bodies(const Value& config, const scene::WalkSetting& setting,
+                               RodCase& into) {
   std::vector<Drive> drives;
   scene::read_bodies(config, into, into.outline.warnings,
                      [&](const Value& key, rigid::BodyShape& body) {

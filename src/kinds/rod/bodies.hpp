@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "kinds/rod/case.hpp"
-#include "kinds/rod/walk.hpp"
+#include "scene/walk.hpp"
 
 namespace lissom::kinds::rods {
 
 /// Needs the rods. Returns the drives of the driven bodies, which go after those of the handles.
-std::vector<Drive> read_bodies(const config::Value& config, const WalkSetting& setting,
+std::vector<Drive> read_bodies(const config::Value& config, const scene::WalkSetting& setting,
                                RodCase& into);
 
 /// The signed distance to the floor or the nearest fixed body [m].

@@ -106,9 +106,9 @@ std::unique_ptr<RodCase> read_scene(const Value& config, std::span<const scene::
   warn_of_coarse_curves(drawn, into);
   scene::read_contact(config["contact"], into, into.outline.warnings);
   scene::read_soft_bodies(config, into, into.outline.warnings);
-  WalkSetting setting{.context = context,
-                      .duration = std::max(least_duration, guess_duration(config, into)),
-                      .distance = {}};
+  scene::WalkSetting setting{.context = context,
+                             .duration = std::max(least_duration, guess_duration(config, into)),
+                             .distance = {}};
   const std::vector<Drive> driven = read_bodies(config, setting, into);
   setting.distance = [&](const Vector& point) {
     return distance_to_fixed(into.model.rigid, point);

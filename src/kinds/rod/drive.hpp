@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/index.hpp"
-#include "kinds/rod/path.hpp"
+#include "scene/path.hpp"
 #include "solvers/rod/model.hpp"
 
 namespace lissom::kinds::rods {
@@ -18,7 +18,7 @@ struct Drive {
 
   Role role = Role::hold;
   /// Of a load, only the start counts.
-  Path path;
+  scene::Path path;
   /// Of a load at its full size: [N] and [N m].
   Vec3<double> force;
   Vec3<double> torque;

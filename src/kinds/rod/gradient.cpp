@@ -26,7 +26,7 @@ void clear(std::vector<T>& values) {
   std::ranges::fill(values, T{});
 }
 
-void spread(const Leg& leg, const Vec3<double>& value, std::vector<Vec3<double>>& onto) {
+void spread(const scene::Leg& leg, const Vec3<double>& value, std::vector<Vec3<double>>& onto) {
   onto[leg.from] += (1 - leg.share) * value;
   if (leg.share > 0) onto[leg.from + 1] += leg.share * value;
 }

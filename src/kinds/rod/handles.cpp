@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "kinds/rod/motion.hpp"
+#include "scene/path_keys.hpp"
 #include "scene/rod_places.hpp"
 #include "scene/values.hpp"
 #include "scene/vectors.hpp"
@@ -28,7 +28,7 @@ Keys hold_keys(const std::string& usual) {
           vector3("direction", "1",
                   "Of a clamp, pointing from root to tip. Otherwise that of the curve there.")
               .optional(),
-          path_key()};
+          scene::path_key()};
 }
 
 Key end_key(const std::string& name, const std::string& about) {
@@ -46,7 +46,7 @@ Keys joined(Keys first, const Keys& second) {
 
 class HandleReader {
  public:
-  HandleReader(const WalkSetting& setting, RodCase& into)
+  HandleReader(const scene::WalkSetting& setting, RodCase& into)
       : setting_(setting), into_(into), model_(into.model.rods) {}
 
   void read_rod(const Value& key, int number) {
@@ -108,14 +108,14 @@ class HandleReader {
   }
 
   /// The curves of one file share a path, which is read once.
-  Path path_of(const Value& key, int vertex, int number) {
+  scene::Path path_of(const Value& key, int vertex, int number) {
     const Vec3<double> start = model_.start.positions[vertex];
     if (const auto known = paths_.find(&key.node()); known != paths_.end()) {
-      return path_from(key, known->second, start);
+      return scene::path_from(key, known->second, start);
     }
     const rod::Edge& edge = model_.edges[scene::edge_at(model_.rods[number], vertex)];
-    const Path path = read_path(key, {start, edge.length / 2 + edge.radius},
-                                setting_.for_radius(edge.radius), into_.is_static());
+    const scene::Path path = scene::read_path(key, {start, edge.length / 2 + edge.radius},
+                                              setting_.for_radius(edge.radius), into_.is_static());
     return paths_[&key.node()] = path;
   }
 
@@ -170,12 +170,12 @@ class HandleReader {
     model_.handles.push_back({.vertex = vertex, .takes_torque = key.has("torque")});
   }
 
-  const WalkSetting& setting_;
+  const scene::WalkSetting& setting_;
   RodCase& into_;
   rod::Model& model_;
   /// The key that holds each vertex.
   std::map<int, std::string> held_;
-  std::map<const config::Node*, Path> paths_;
+  std::map<const config::Node*, scene::Path> paths_;
   std::set<const config::Node*> snapped_;
 };
 
@@ -213,7 +213,7 @@ Key grippers_key() {
 }
 
 void read_handles(const Value& config, std::span<const scene::DrawnRod> drawn,
-                  const WalkSetting& setting, RodCase& into) {
+                  const scene::WalkSetting& setting, RodCase& into) {
   HandleReader reader(setting, into);
   for (int number = 0; number < std::ssize(drawn); ++number) {
     reader.read_rod(drawn[number].key, number);

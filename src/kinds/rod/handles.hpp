@@ -6,8 +6,8 @@
 
 #include "config/key.hpp"
 #include "kinds/rod/output.hpp"
-#include "kinds/rod/walk.hpp"
 #include "scene/rods.hpp"
+#include "scene/walk.hpp"
 
 namespace lissom::kinds::rods {
 
@@ -17,7 +17,7 @@ config::Key grippers_key();
 
 /// Adds the handles with their drives and the point masses. All rods must be in the model.
 void read_handles(const config::Value& config, std::span<const scene::DrawnRod> drawn,
-                  const WalkSetting& setting, RodCase& into);
+                  const scene::WalkSetting& setting, RodCase& into);
 
 void report_handle_constants(const RodCase& from, Report& report);
 /// The grippers' places and actions, and the reactions.

@@ -52,12 +52,13 @@ void report_grippers(const Moment& now, const std::vector<int>& grippers, Report
                          [&](int number) { return value_of(now.from.drives[number].path); });
   };
   scene::report_field(report, now.from.precision, "grippers/position", "m",
-                      each([&](const Path& path) { return path.position(time); }));
+                      each([&](const scene::Path& path) { return path.position(time); }));
+  report.series("action", "m", view_of(each([&](const scene::Path& path) {
+                  return path.position(next) - path.position(time);
+                })));
   report.series(
-      "action", "m",
-      view_of(each([&](const Path& path) { return path.position(next) - path.position(time); })));
-  report.series("action_rotation", "rad",
-                view_of(each([&](const Path& path) { return path.turn(next) - path.turn(time); })));
+      "action_rotation", "rad",
+      view_of(each([&](const scene::Path& path) { return path.turn(next) - path.turn(time); })));
   report_reactions(now, grippers, "gripper", report);
 }
 

@@ -2,7 +2,7 @@
 #include "kinds/rod/case.hpp"
 #include "kinds/rod/handles.hpp"
 #include "kinds/rod/identify/case.hpp"
-#include "kinds/rod/motion.hpp"
+#include "scene/path_keys.hpp"
 #include "scene/rod_places.hpp"
 #include "scene/rods.hpp"
 
@@ -41,7 +41,7 @@ Keys rod_keys() {
   Keys keys{mode_key(),
             vector3("gravity", "m/s^2", "A uniform acceleration. Otherwise none.").optional(),
             scene::rods_key(own), grippers_key()};
-  for (const Key& key : scene::body_keys({path_key()})) keys.push_back(key);
+  for (const Key& key : scene::body_keys({scene::path_key()})) keys.push_back(key);
   keys.insert(keys.end(), {scene::soft_bodies_key(), scene::contact_key(), solver_key(),
                            gradient_key(), identify_key()});
   return keys;

@@ -17,7 +17,7 @@ namespace {
 using config::Value;
 
 /// The frames that lie within the rows' times, give or take half a step.
-void follow(const Value& key, const std::vector<Waypoint>& rows, const Schedule& schedule,
+void follow(const Value& key, const std::vector<scene::Waypoint>& rows, const Schedule& schedule,
             Target& target) {
   const auto first_from = [&](double time) {
     const auto frames = std::views::iota(Index{0}, schedule.frames());
@@ -31,20 +31,21 @@ void follow(const Value& key, const std::vector<Waypoint>& rows, const Schedule&
     key.fail(fmt::format("{} tracks a point from {:g} to {:g} s, where no frame counts", key.path(),
                          rows.front().time, rows.back().time));
   }
-  std::vector<Waypoint> points;
+  std::vector<scene::Waypoint> points;
   if (rows.front().time > 0) points.emplace_back();
-  for (const Waypoint& row : rows) points.push_back({row.time, row.shift - rows.front().shift, {}});
+  for (const scene::Waypoint& row : rows)
+    points.push_back({row.time, row.shift - rows.front().shift, {}});
   target.path.start = rows.front().shift;
-  target.path.waypoints = std::make_shared<std::vector<Waypoint>>(std::move(points));
+  target.path.waypoints = std::make_shared<std::vector<scene::Waypoint>>(std::move(points));
 }
 
 /// By the column `at`, where there is one.
-std::map<double, std::vector<Waypoint>> read_tracks(const Value& file, bool has_at) {
+std::map<double, std::vector<scene::Waypoint>> read_tracks(const Value& file, bool has_at) {
   std::vector<std::string> names{"t", "x", "y", "z"};
   if (has_at) names.emplace_back("at");
   const formats::NumberTable table = formats::read_numbers(file.file(), names);
   if (table.lines.empty()) file.refuse("a table with at least one row");
-  std::map<double, std::vector<Waypoint>> tracks;
+  std::map<double, std::vector<scene::Waypoint>> tracks;
   for (std::size_t row = 0; row < table.lines.size(); ++row) {
     const auto n = std::span(table.values).subspan(row * names.size());
     const auto refuse = [&](const std::string& fault) {
@@ -52,7 +53,7 @@ std::map<double, std::vector<Waypoint>> read_tracks(const Value& file, bool has_
     };
     const double at = has_at ? n[4] : 0;
     if (at < 0 || at > 1) refuse(fmt::format("at is {:g}; expected a share from 0 to 1", at));
-    std::vector<Waypoint>& track = tracks[at];
+    std::vector<scene::Waypoint>& track = tracks[at];
     if (n[0] < 0) refuse(fmt::format("t is {:g}; expected 0 or more", n[0]));
     if (!track.empty() && n[0] <= track.back().time) {
       refuse(fmt::format("t is {:g}; expected a time after {:g} s", n[0], track.back().time));

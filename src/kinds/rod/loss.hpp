@@ -7,7 +7,7 @@
 #include "config/key.hpp"
 #include "config/value.hpp"
 #include "job/schedule.hpp"
-#include "kinds/rod/path.hpp"
+#include "scene/path.hpp"
 #include "solvers/coupled/model.hpp"
 
 namespace lissom::kinds::rods {
@@ -20,7 +20,7 @@ struct Target {
   int number = 0;
   double weight = 1;
   /// Where it should be.
-  Path path;
+  scene::Path path;
   /// The frames that count.
   Index first_frame = 0;
   Index last_frame = 0;

@@ -6,9 +6,9 @@
 #include "config/key.hpp"
 #include "config/value.hpp"
 #include "job/kind.hpp"
-#include "kinds/rod/path.hpp"
+#include "scene/path.hpp"
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 
 /// What a random walk must know of its case.
 struct WalkSetting {
@@ -30,4 +30,4 @@ config::Key walk_key();
 std::vector<Waypoint> draw_walk(const config::Value& walk, const Vec3<double>& start,
                                 const WalkSetting& setting);
 
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene

@@ -5,10 +5,10 @@
 
 #include "config/key.hpp"
 #include "config/value.hpp"
-#include "kinds/rod/path.hpp"
-#include "kinds/rod/walk.hpp"
+#include "scene/path.hpp"
+#include "scene/walk.hpp"
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 
 /// The optional map `motion`.
 config::Key path_key();
@@ -28,4 +28,4 @@ Path read_path(const config::Value& owner, const Origin& origin, const WalkSetti
 /// The same motion from another start, as for the next curve of a file.
 Path path_from(const config::Value& owner, Path path, const Vec3<double>& start);
 
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene

@@ -1,10 +1,10 @@
-#include "kinds/rod/path.hpp"
+#include "scene/path.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 namespace {
 
 constexpr Vec3<double> zero;
@@ -70,4 +70,4 @@ Vec3<double> Path::turn(double time) const {
   return motion.rate != 0 ? motion.rate * time * motion.axis : along(*this, time, &Waypoint::turn);
 }
 
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene

@@ -1,4 +1,4 @@
-#include "kinds/rod/motion.hpp"
+#include "scene/path_keys.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 #include "scene/values.hpp"
 #include "scene/vectors.hpp"
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 namespace {
 
 using config::Value;
@@ -92,7 +92,7 @@ std::vector<Waypoint> read_waypoints(const Value& motion, const Origin& origin, 
       refuse(fmt::format(
           "is at {} at time 0, but the motion starts at {}; start there, begin with a later time, "
           "or give shifts with relative: true",
-          scene::point_text(given), scene::point_text(origin.position)));
+          point_text(given), point_text(origin.position)));
     }
   }
   return points;
@@ -102,7 +102,7 @@ std::vector<Waypoint> read_waypoints(const Value& motion, const Origin& origin, 
 
 config::Key path_key() {
   using namespace config;
-  Key key = scene::motion_key();
+  Key key = motion_key();
   key.about = "From time zero; the shifts of its parts add up. Mode static follows it for 1 s.";
   std::ranges::find(key.children, "pivot", &Key::name)->about =
       "Of spin and swing, at time zero. Otherwise the vertex, or the centre of the body's volume.";
@@ -130,9 +130,8 @@ config::Key path_key() {
 
 Path read_path(const Value& owner, const Origin& origin, const WalkSetting& setting,
                bool is_static) {
-  Path path{.start = origin.position,
-            .motion = scene::read_motion(owner, origin.position),
-            .waypoints = {}};
+  Path path{
+      .start = origin.position, .motion = read_motion(owner, origin.position), .waypoints = {}};
   if (!owner.has("motion")) return path;
   const Value motion = owner["motion"];
   std::vector<Waypoint> points;
@@ -173,4 +172,4 @@ Path path_from(const Value& owner, Path path, const Vec3<double>& start) {
   return path;
 }
 
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene

@@ -6,7 +6,7 @@
 
 #include "geometry/motion.hpp"
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 
 struct Waypoint {
   /// [s]
@@ -51,4 +51,4 @@ struct Path {
   Vec3<double> turn(double time) const;
 };
 
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene

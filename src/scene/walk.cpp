@@ -1,4 +1,4 @@
-#include "kinds/rod/walk.hpp"
+#include "scene/walk.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 #include "scene/values.hpp"
 #include "scene/vectors.hpp"
 
-namespace lissom::kinds::rods {
+namespace lissom::scene {
 namespace {
 
 using config::Value;
@@ -68,10 +68,10 @@ std::vector<Waypoint> draw_walk(const Value& walk, const Vec3<double>& start,
   if (!(legs <= most_legs)) {
     walk["hold"].refuse(fmt::format("at most {:g} legs in {:g} s", most_legs, setting.duration));
   }
-  const Vec3<double> axes = scene::read_vector(walk["axes"]);
+  const Vec3<double> axes = read_vector(walk["axes"]);
   if (norm(axes) == 0) walk["axes"].fail(walk["axes"].path() + " is zero; expected an axis");
   const auto corner = [&](std::string_view name, double far) {
-    return walk.has(name) ? scene::read_vector(walk[name]) : Vec3<double>{far, far, far};
+    return walk.has(name) ? read_vector(walk[name]) : Vec3<double>{far, far, far};
   };
   const Vec3<double> low = corner("min", -HUGE_VAL);
   const Vec3<double> high = corner("max", HUGE_VAL);
@@ -79,8 +79,8 @@ std::vector<Waypoint> draw_walk(const Value& walk, const Vec3<double>& start,
     return is_below(low, p) && is_below(p, high);
   };
   if (!is_inside(start)) {
-    walk.fail(fmt::format("{} starts at {}, outside its min and max", walk.path(),
-                          scene::point_text(start)));
+    walk.fail(
+        fmt::format("{} starts at {}, outside its min and max", walk.path(), point_text(start)));
   }
   const double reach = walk.has("reach") ? walk["reach"].real() : HUGE_VAL;
   const double length = walk["speed"].real() * hold;
@@ -106,4 +106,4 @@ std::vector<Waypoint> draw_walk(const Value& walk, const Vec3<double>& start,
   return points;
 }
 
-}  // namespace lissom::kinds::rods
+}  // namespace lissom::scene
