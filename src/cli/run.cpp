@@ -6,6 +6,7 @@
 #include "base/process.hpp"
 #include "cli/build.hpp"
 #include "cli/commands.hpp"
+#include "cli/devices.hpp"
 #include "comm/mpi/world.hpp"
 #include "runner/log.hpp"
 
@@ -15,13 +16,17 @@ namespace {
 ExitCode run_together(const Arguments& arguments, const runner::Session& session) {
   Communicator& world = session.world;
   std::optional<runner::Campaign> campaign;
-  runner::together(world, [&] { campaign.emplace(load_campaign(arguments, session.kinds)); });
+  runner::RunOptions options;
+  runner::together(world, [&] {
+    campaign.emplace(load_campaign(arguments, session.kinds));
+    options = with_usable_device(arguments.run, *campaign);
+  });
   if (world.rank() == 0) std::ranges::for_each(campaign->warnings(), runner::log_warning);
 
-  const runner::Resources resources = runner::acquire_resources(world, arguments.run);
+  const runner::Resources resources = runner::acquire_resources(world, options);
   std::string table;
   const ExitCode outcome =
-      campaign->run(session, resources, arguments.run, {arguments.run_folder()}, table);
+      campaign->run(session, resources, options, {arguments.run_folder()}, table);
   if (world.rank() == 0 && !arguments.quiet) print(table);
   return outcome;
 }

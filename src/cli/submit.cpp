@@ -4,6 +4,7 @@
 
 #include "base/file.hpp"
 #include "cli/commands.hpp"
+#include "cli/devices.hpp"
 #include "runner/log.hpp"
 #include "runner/slurm/quote.hpp"
 #include "runner/slurm/sbatch.hpp"
@@ -66,6 +67,10 @@ ExitCode submit_command(const Arguments& arguments, Kinds kinds) {
   const runner::BatchJob job = batch_job(arguments);
   const std::string script = job.script();
   const runner::Campaign campaign = load_campaign(arguments, kinds);
+  // The script asks for the GPUs that its site has.
+  runner::RunOptions scripted = job.options;
+  if (!scripted.device && job.site.gpus_per_node > 0) scripted.device = DeviceKind::cuda;
+  with_usable_device(scripted, campaign);
   const runner::Campaign::Estimate estimate = campaign.check(job.folder);
   campaign.inspect(job.folder, job.options.overwrite);
   job.inspect_script_file();

@@ -97,9 +97,19 @@ class Tracing {
   Tracing(const Value& key, const FileCurve& given, Index number)
       : key_(key), given_(given), number_(number), place_(key) {}
 
-  DrawnCurve curve() {
+  void add_to(std::vector<DrawnCurve>& curves, std::vector<Index>* skipped) {
     merge_repeats();
-    require_no_fold();
+    if (skipped != nullptr && kept_.size() < 2) {
+      skipped->push_back(number_);
+      return;
+    }
+    require_points();
+    if (skipped == nullptr) require_no_fold();
+    curves.push_back(curve());
+  }
+
+ private:
+  DrawnCurve curve() const {
     std::vector<Point> points;
     points.reserve(kept_.size());
     for (const std::size_t i : kept_) points.push_back(place_.point(given_.points[i]));
@@ -116,7 +126,6 @@ class Tracing {
     return drawn;
   }
 
- private:
   std::string name() const {
     if (!key_.has("file")) return key_.path();
     const std::string file = key_["file"].file().string();
@@ -145,6 +154,9 @@ class Tracing {
     const bool returns = kept_.size() > 3 && is_same(0, kept_.back());
     closed_ = key_["closed"].is("auto") ? returns : key_["closed"].flag();
     while (closed_ && kept_.size() > 1 && is_same(0, kept_.back())) kept_.pop_back();
+  }
+
+  void require_points() const {
     if (std::ssize(kept_) < (closed_ ? 3 : 2)) {
       key_.fail(fmt::format("{} has {}{}; expected at least {}", name(),
                             counted(std::ssize(kept_), "distinct point"),
@@ -173,7 +185,7 @@ class Tracing {
   bool closed_ = false;
 };
 
-std::vector<DrawnCurve> read_file(const Value& curve) {
+std::vector<DrawnCurve> read_file(const Value& curve, std::vector<Index>* skipped) {
   const std::vector<FileCurve> given = formats::read_curves(curve["file"].file());
   const Index total = std::ssize(given);
   Index first = 0;
@@ -203,7 +215,7 @@ std::vector<DrawnCurve> read_file(const Value& curve) {
   std::vector<DrawnCurve> curves;
   for (Index k = 0; k < count; ++k) {
     const Index number = first + k * every;
-    curves.push_back(Tracing(curve, given[number], total > 1 ? number : -1).curve());
+    Tracing(curve, given[number], total > 1 ? number : -1).add_to(curves, skipped);
   }
   return curves;
 }
@@ -249,16 +261,18 @@ Key drawn_curve_key() {
              std::move(keys));
 }
 
-std::vector<DrawnCurve> read_drawn_curves(const Value& curve) {
+std::vector<DrawnCurve> read_drawn_curves(const Value& curve, std::vector<Index>* skipped) {
   const FileCurve listed{.points = read_listed_points(curve), .radii = {}, .lines = {}};
-  if (curve.has("file")) return read_file(curve);
+  if (curve.has("file")) return read_file(curve, skipped);
   if (curve.has("select")) {
     curve["select"].fail(fmt::format("{}.select is for the curves of a file", curve.path()));
   }
   for (const char* name : {"circle", "arc", "helix"}) {
     if (curve.has(name)) return {read_round(curve, curve[name])};
   }
-  return {Tracing(curve, listed, -1).curve()};
+  std::vector<DrawnCurve> curves;
+  Tracing(curve, listed, -1).add_to(curves, skipped);
+  return curves;
 }
 
 }  // namespace lissom::scene

@@ -34,7 +34,9 @@ struct DrawnCurve {
 
 config::Key drawn_curve_key();
 
-/// At least one. Repeated points are merged, and an edge that folds back is refused.
-std::vector<DrawnCurve> read_drawn_curves(const config::Value& curve);
+/// At least one. Repeated points are merged, and an edge that folds back is refused. With `skipped`
+/// it is not, and a curve with fewer than two distinct points only leaves its number there.
+std::vector<DrawnCurve> read_drawn_curves(const config::Value& curve,
+                                          std::vector<Index>* skipped = nullptr);
 
 }  // namespace lissom::scene

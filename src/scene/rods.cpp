@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "scene/drawn_curves.hpp"
+#include "scene/groom.hpp"
 #include "scene/mesh_source.hpp"
 #include "scene/rod_properties.hpp"
 
@@ -49,8 +50,16 @@ double edges_of(const DrawnRod& rod) {
   return static_cast<double>(std::ssize(rod.curve->line.shares()) - 1);
 }
 
-void add_rods(const Value& key, int item, std::vector<DrawnRod>& rods) {
-  std::vector<DrawnCurve> curves = read_drawn_curves(key["curve"]);
+std::string name_of(const Value& key, Index number) {
+  return key.path() + (number < 0 ? "" : fmt::format(" (curve {})", number));
+}
+
+void add_rods(const Value& key, int item, std::vector<DrawnRod>& rods,
+              std::vector<std::string>* skipped) {
+  std::vector<Index> numbers;
+  std::vector<DrawnCurve> curves =
+      read_drawn_curves(key["curve"], skipped != nullptr ? &numbers : nullptr);
+  for (const Index number : numbers) skipped->push_back(name_of(key, number));
   const auto properties = std::make_shared<const RodProperties>(read_rod_properties(key));
   std::vector<DrawnCurve> rest_curves;
   if (key["rest_shape"].has("curve")) rest_curves = read_drawn_curves(key["rest_shape"]["curve"]);
@@ -66,7 +75,7 @@ void add_rods(const Value& key, int item, std::vector<DrawnRod>& rods) {
     const Index number = curves[k].number;
     rods.push_back({.key = key,
                     .item = item,
-                    .name = key.path() + (number < 0 ? "" : fmt::format(" (curve {})", number)),
+                    .name = name_of(key, number),
                     .curve = std::make_shared<const DrawnCurve>(std::move(curves[k])),
                     .rest_curve = rest,
                     .properties = properties});
@@ -77,6 +86,30 @@ void add_rods(const Value& key, int item, std::vector<DrawnRod>& rods) {
                       rods.back().name));
     }
   }
+}
+
+std::vector<DrawnRod> read_all(const Value& rods, std::vector<std::string>* skipped) {
+  std::vector<DrawnRod> result;
+  int item = 0;
+  for (const Value& key : rods.items()) add_rods(key, item++, result, skipped);
+  if (result.empty() && skipped != nullptr && !skipped->empty()) {
+    rods.fail(
+        fmt::format("{} has fewer than two distinct points, and no curve has more; expected at "
+                    "least one strand",
+                    skipped->front()));
+  }
+  if (result.empty()) rods.refuse("at least one rod");
+
+  double edges = 0;
+  for (const DrawnRod& rod : result) edges += edges_of(rod);
+  if (edges > most_edges) {
+    rods.fail(fmt::format(
+        "{} makes {:.0f} edges in {}; expected at most {:.0f}, so lower elements or select fewer "
+        "curves",
+        rods.path(), edges, counted(std::ssize(result), "rod"), most_edges));
+  }
+  if (edges > few_edges) require_room(rods, edges, edge_bytes);
+  return result;
 }
 
 }  // namespace
@@ -94,22 +127,12 @@ config::Key rods_key(const config::Keys& own) {
   return list_of(map("rods", "Each curve of an item is one rod.", std::move(keys)));
 }
 
-std::vector<DrawnRod> read_rods(const Value& rods) {
-  std::vector<DrawnRod> result;
-  int item = 0;
-  for (const Value& key : rods.items()) add_rods(key, item++, result);
-  if (result.empty()) rods.refuse("at least one rod");
+std::vector<DrawnRod> read_rods(const Value& rods) { return read_all(rods, nullptr); }
 
-  double edges = 0;
-  for (const DrawnRod& rod : result) edges += edges_of(rod);
-  if (edges > most_edges) {
-    rods.fail(fmt::format(
-        "{} makes {:.0f} edges in {}; expected at most {:.0f}, so lower elements or select fewer "
-        "curves",
-        rods.path(), edges, counted(std::ssize(result), "rod"), most_edges));
-  }
-  if (edges > few_edges) require_room(rods, edges, edge_bytes);
-  return result;
+Groom read_groom(const Value& rods) {
+  Groom groom;
+  groom.rods = read_all(rods, &groom.skipped);
+  return groom;
 }
 
 }  // namespace lissom::scene
