@@ -1,19 +1,6 @@
 #include "kinds/rod/drive.hpp"
 
-#include <algorithm>
-
 namespace lissom::kinds::rods {
-
-double Drive::load_share(double from, double to) const {
-  const double full = start + ramp;
-  if (from >= full && to <= end) return 1;
-  const double first = std::max(from, start);
-  const double last = std::min(to, end);
-  if (last <= first) return 0;
-  const double knee = std::clamp(full, first, last);
-  const double growing = knee > first ? (knee - first) * ((first + knee) / 2 - start) / ramp : 0;
-  return (growing + (last - knee)) / (to - from);
-}
 
 rod::Control Drive::control(double from, double to) const {
   rod::Control result;

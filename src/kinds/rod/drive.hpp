@@ -1,19 +1,17 @@
 #pragma once
 
-#include <limits>
 #include <span>
 #include <vector>
 
 #include "base/index.hpp"
 #include "scene/path.hpp"
+#include "scene/rod_handles.hpp"
 #include "solvers/rod/model.hpp"
 
 namespace lissom::kinds::rods {
 
 /// What a handle or a driven body does over the whole run.
-struct Drive {
-  static constexpr double never = std::numeric_limits<double>::infinity();
-
+struct Drive : scene::Timing {
   enum class Role : unsigned char { hold, gripper, load, body };
 
   Role role = Role::hold;
@@ -22,14 +20,7 @@ struct Drive {
   /// Of a load at its full size: [N] and [N m].
   Vec3<double> force;
   Vec3<double> torque;
-  /// A load grows from nothing at `start` to its full size at `start + ramp` [s].
-  double start = 0;
-  double ramp = 0;
-  /// When a load stops or a gripper lets go [s].
-  double end = never;
 
-  /// Of a load's full size: the mean between two times [s], so that its impulse is exact.
-  double load_share(double from, double to) const;
   rod::Control control(double from, double to) const;
 };
 

@@ -14,35 +14,10 @@
 namespace lissom::kinds::rods {
 namespace {
 
-using config::Key;
-using config::Keys;
 using config::Value;
 
 /// Of a rod's length, with room for rounding.
 constexpr double most_snap = 0.02 + 1e-9;
-
-Keys hold_keys(const std::string& usual) {
-  using namespace config;
-  return {choice("hold", {"clamped", "pinned"}, "A clamp holds the direction and the twist too.")
-              .or_default(usual),
-          vector3("direction", "1",
-                  "Of a clamp, pointing from root to tip. Otherwise that of the curve there.")
-              .optional(),
-          scene::path_key()};
-}
-
-Key end_key(const std::string& name, const std::string& about) {
-  return config::map(name, about, hold_keys("clamped"))
-      .or_word("clamped")
-      .or_word("pinned")
-      .or_word("free")
-      .or_default("free");
-}
-
-Keys joined(Keys first, const Keys& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
 
 class HandleReader {
  public:
@@ -161,12 +136,7 @@ class HandleReader {
     load.path.start = model_.start.positions[vertex];
     load.force = scene::vector_or_zero(key, "force");
     load.torque = scene::vector_or_zero(key, "torque");
-    for (const auto& [name, time] :
-         {std::pair{"start", &load.start}, {"ramp", &load.ramp}, {"end", &load.end}}) {
-      require_dynamic(key, name);
-      if (key.has(name)) *time = key[name].real();
-    }
-    if (load.end <= load.start) key["end"].refuse(fmt::format("a time after {:g} s", load.start));
+    static_cast<scene::Timing&>(load) = scene::read_timing(key, into_.is_static());
     model_.handles.push_back({.vertex = vertex, .takes_torque = key.has("torque")});
   }
 
@@ -180,37 +150,6 @@ class HandleReader {
 };
 
 }  // namespace
-
-Keys handle_keys() {
-  using namespace config;
-  const Keys load{scene::at_key().or_default("1"),
-                  vector3("force", "N", "Keeps its direction as the rod moves.").optional(),
-                  vector3("torque", "N m", "Keeps its direction too.").optional(),
-                  real("start", "s", "When it begins. Otherwise 0.").at_least(0).optional(),
-                  real("ramp", "s", "How long it grows, steadily from nothing. Otherwise 0.")
-                      .at_least(0)
-                      .optional(),
-                  real("end", "s", "When it stops. Otherwise never.").above(0).optional()};
-  return {
-      end_key("root", "How the first end is held: clamped, pinned, free, or a map."),
-      end_key("tip", "How the last end is held, as for root."),
-      list_of(map("holds", "Supports anywhere along the rod.",
-                  joined({scene::at_key()}, hold_keys("pinned"))))
-          .optional(),
-      list_of(map("loads", "Forces and torques on vertices.", load)).optional(),
-      list_of(map("masses", "Point masses, which touch nothing.",
-                  {scene::at_key().or_default("1"), real("mass", "kg", "Its mass.").at_least(0)}))
-          .optional()};
-}
-
-Key grippers_key() {
-  using namespace config;
-  Keys keys =
-      joined({scene::rod_number_key().or_default("0"), scene::at_key()}, hold_keys("pinned"));
-  keys.push_back(real("release", "s", "When a pinned one lets go.").above(0).optional());
-  return list_of(map("grippers", "Holds whose moves are stored as the series action.", keys))
-      .optional();
-}
 
 void read_handles(const Value& config, std::span<const scene::DrawnRod> drawn,
                   const scene::WalkSetting& setting, RodCase& into) {

@@ -4,16 +4,11 @@
 
 #include <span>
 
-#include "config/key.hpp"
 #include "kinds/rod/output.hpp"
 #include "scene/rods.hpp"
 #include "scene/walk.hpp"
 
 namespace lissom::kinds::rods {
-
-/// Those that each item of `rods` has.
-config::Keys handle_keys();
-config::Key grippers_key();
 
 /// Adds the handles with their drives and the point masses. All rods must be in the model.
 void read_handles(const config::Value& config, std::span<const scene::DrawnRod> drawn,

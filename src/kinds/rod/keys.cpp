@@ -1,8 +1,8 @@
 #include "job/mode.hpp"
 #include "kinds/rod/case.hpp"
-#include "kinds/rod/handles.hpp"
 #include "kinds/rod/identify/case.hpp"
 #include "scene/path_keys.hpp"
+#include "scene/rod_handles.hpp"
 #include "scene/rod_places.hpp"
 #include "scene/rods.hpp"
 
@@ -36,11 +36,11 @@ Key solver_key() {
 }  // namespace
 
 Keys rod_keys() {
-  Keys own = handle_keys();
+  Keys own = scene::handle_keys();
   own.push_back(scene::initial_key());
   Keys keys{mode_key(),
             vector3("gravity", "m/s^2", "A uniform acceleration. Otherwise none.").optional(),
-            scene::rods_key(own), grippers_key()};
+            scene::rods_key(own), scene::grippers_key()};
   for (const Key& key : scene::body_keys({scene::path_key()})) keys.push_back(key);
   keys.insert(keys.end(), {scene::soft_bodies_key(), scene::contact_key(), solver_key(),
                            gradient_key(), identify_key()});
