@@ -37,7 +37,7 @@ lissom_module(solvers/vortex SUBFOLDERS tree reseed bodies planar particles
 lissom_module(solvers/pbf PUBLIC lissom_exec lissom_comm lissom_geometry)
 lissom_module(solvers/fem PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE ${METIS_LIBRARY})
 lissom_module(solvers/rod PUBLIC lissom_autodiff)
-lissom_module(solvers/strand PUBLIC lissom_geometry PRIVATE Eigen3::Eigen)
+lissom_module(solvers/strand SUBFOLDERS fitting PUBLIC lissom_geometry PRIVATE Eigen3::Eigen)
 lissom_module(solvers/rod_contact PUBLIC lissom_solvers_rod)
 lissom_module(solvers/rigid PUBLIC lissom_solvers_rod lissom_geometry)
 lissom_module(solvers/mpm PUBLIC lissom_solvers_rigid)
