@@ -1,0 +1,43 @@
+"""The command `sketch`."""
+
+import argparse
+import re
+from importlib.resources import files
+from pathlib import Path
+
+from . import Commands
+
+
+def register(commands: Commands) -> None:
+    sketch = commands.add_parser("sketch", help="write the page on which drones are drawn")
+    sketch.set_defaults(act=_sketch)
+    sketch.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("sketch.html"),
+        metavar="FILE",
+        help="one .html file, which needs no other and no network (default: sketch.html)",
+    )
+
+
+def _whole_page() -> str:
+    """The page with its style and its scripts written into it."""
+
+    def text(name: str) -> str:
+        return (files("lissom") / "sketch" / name).read_text(encoding="utf-8")
+
+    page = re.sub(
+        r'<link rel="stylesheet" href="(.+?)">',
+        lambda link: f"<style>\n{text(link[1])}</style>",
+        text("index.html"),
+    )
+    return re.sub(r'<script src="(.+?)">', lambda script: f"<script>\n{text(script[1])}", page)
+
+
+def _sketch(options: argparse.Namespace) -> None:
+    if options.output.suffix.lower() not in (".html", ".htm"):
+        options.parser.error(f"{options.output} must end in .html")
+    options.output.parent.mkdir(parents=True, exist_ok=True)
+    options.output.write_text(_whole_page(), encoding="utf-8")
+    print(f"Wrote {options.output}. Copy it anywhere, and open it in a browser.")
