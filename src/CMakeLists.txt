@@ -72,6 +72,8 @@ lissom_module(kinds/regression PUBLIC lissom_job PRIVATE lissom_training)
 lissom_module(kinds/rod SUBFOLDERS identify PUBLIC lissom_job lissom_scene
               PRIVATE lissom_solvers_coupled lissom_solvers_implicit_rod
               lissom_studies_identification)
+lissom_module(kinds/strand PUBLIC lissom_job lissom_scene
+              PRIVATE lissom_solvers_strand lissom_solvers_rigid)
 lissom_module(kinds/manipulation SUBFOLDERS agent
               PUBLIC lissom_job lissom_scene lissom_studies_manipulation
               PRIVATE lissom_chat lissom_optimize lissom_training)
@@ -111,7 +113,8 @@ target_link_libraries(lissom_solvers_coupled PUBLIC lissom_reverse)
 add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
 target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex lissom_kinds_pbf
                       lissom_kinds_pbd_rope lissom_kinds_constraint lissom_kinds_manipulation
-                      lissom_kinds_fem lissom_kinds_rod lissom_kinds_regression lissom_kinds_drone)
+                      lissom_kinds_fem lissom_kinds_rod lissom_kinds_regression lissom_kinds_drone
+                      lissom_kinds_strand)
 add_executable(lissom)
 target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)
 

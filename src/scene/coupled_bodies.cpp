@@ -4,6 +4,7 @@
 
 #include "scene/coupled_scene.hpp"
 #include "scene/prism.hpp"
+#include "scene/rigid_bodies.hpp"
 #include "scene/rod_places.hpp"
 #include "scene/shape.hpp"
 #include "scene/values.hpp"
@@ -46,29 +47,6 @@ geometry::Shape read_body_shape(const Value& shape, std::vector<std::string>& wa
     if (member.node().name != "prism") member.fail(member.path() + " places a file, not a prism");
   }
   return read_prism(shape["prism"]);
-}
-
-rigid::BodyShape read_body(const Value& key, std::vector<std::string>& warnings) {
-  rigid::BodyShape body;
-  body.shape = read_body_shape(key["shape"], warnings);
-  body.material = read_material(key);
-  if (key.has("motion")) body.freedom = Freedom::driven;
-  if (key.has("density") || key.has("mass")) body.freedom = Freedom::free;
-  if (key.has("density")) body.density = key["density"].real();
-  for (const char* name : {"initial", "damping", "spin_damping"}) {
-    if (!key.has(name) || body.freedom == Freedom::free) continue;
-    key[name].fail(key[name].path() + " is for a free body; give it a density or a mass");
-  }
-  if (key.has("initial")) {
-    body.velocity = vector_or_zero(key["initial"], "velocity");
-    body.spin = vector_or_zero(key["initial"], "spin");
-  }
-  if (key.has("cells")) {
-    if (!std::holds_alternative<geometry::TriangleMesh>(body.shape))
-      key["cells"].fail(key["cells"].path() + " is for a shape from a file, or a prism");
-    body.cells = static_cast<int>(key["cells"].integer());
-  }
-  return body;
 }
 
 void check_soft_bodies(const Value& config, const CoupledScene& from) {
@@ -140,14 +118,40 @@ config::Keys body_keys(const config::Keys& drives) {
               .optional()};
 }
 
+std::optional<rigid::Floor> read_floor(const Value& config) {
+  if (!config.has("floor")) return std::nullopt;
+  return rigid::Floor{config["floor"]["height"].real(), read_material(config["floor"])};
+}
+
+rigid::BodyShape read_rigid_body(const Value& key, std::vector<std::string>& warnings) {
+  rigid::BodyShape body;
+  body.shape = read_body_shape(key["shape"], warnings);
+  body.material = read_material(key);
+  if (key.has("motion")) body.freedom = Freedom::driven;
+  if (key.has("density") || key.has("mass")) body.freedom = Freedom::free;
+  if (key.has("density")) body.density = key["density"].real();
+  for (const char* name : {"initial", "damping", "spin_damping"}) {
+    if (!key.has(name) || body.freedom == Freedom::free) continue;
+    key[name].fail(key[name].path() + " is for a free body; give it a density or a mass");
+  }
+  if (key.has("initial")) {
+    body.velocity = vector_or_zero(key["initial"], "velocity");
+    body.spin = vector_or_zero(key["initial"], "spin");
+  }
+  if (key.has("cells")) {
+    if (!std::holds_alternative<geometry::TriangleMesh>(body.shape))
+      key["cells"].fail(key["cells"].path() + " is for a shape from a file, or a prism");
+    body.cells = static_cast<int>(key["cells"].integer());
+  }
+  return body;
+}
+
 void read_bodies(const Value& config, CoupledScene& into, Warnings& warnings,
                  const std::function<void(const Value&, rigid::BodyShape&)>& drive) {
-  std::optional<rigid::Floor> floor;
-  if (config.has("floor"))
-    floor = {config["floor"]["height"].real(), read_material(config["floor"])};
+  const std::optional<rigid::Floor> floor = read_floor(config);
   std::vector<rigid::BodyShape> bodies;
   for (const Value& key : items_of(config, "bodies")) {
-    rigid::BodyShape& body = bodies.emplace_back(read_body(key, warnings));
+    rigid::BodyShape& body = bodies.emplace_back(read_rigid_body(key, warnings));
     if (key.has("motion")) drive(key, body);
   }
   const double reach = std::ranges::max(into.model.rods.edges, {}, &rod::Edge::radius).radius;

@@ -1,0 +1,184 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "kinds/strand/groom.hpp"
+#include "kinds/strand/output.hpp"
+#include "scene/columns.hpp"
+#include "scene/coupled_report.hpp"
+
+namespace lissom::kinds::strands {
+namespace {
+
+using scene::column;
+
+/// Of the length, as an RMS.
+constexpr double poor_fit = 0.01;
+
+struct ElementRow {
+  Index rod = 0;
+  double length = 0;
+  Vector curvature;
+  Vector natural;
+  strand::Material material;
+};
+
+bool is_unstable(const Findings& f) { return f.is_balanced && f.is_fitted && !f.is_stable(); }
+
+void report_vertices(const StrandCase& from, std::span<const Findings> findings, Report& report) {
+  std::vector<Index> rods, ends;
+  std::vector<double> distances, lengths, radii;
+  std::vector<Vector> places;
+  for (Index rod = 0; const DrawnStrand& one : from.strands) {
+    const double edges = one.item->edges;
+    const double length = findings[rod].is_fitted ? findings[rod].length : one.curve->line.length();
+    for (int v = 0; v <= one.item->edges; ++v) {
+      rods.push_back(rod);
+      distances.push_back(length * v / edges);
+      places.push_back(one.curve->at(v / edges));
+      if (v == 0) continue;
+      ends.insert(ends.end(), {std::ssize(rods) - 2, std::ssize(rods) - 1});
+      lengths.push_back(length / edges);
+      const auto [a, b] = semi_axes_at(*one.item->properties, *one.curve, (v - 0.5) / edges);
+      radii.push_back(a == b ? a : std::sqrt(a * b));
+    }
+    ++rod;
+  }
+  report.constant("vertices/rod", "1", view_of(rods));
+  report.constant("vertices/arc_length", "m", view_of(distances));
+  report.constant("vertices/drawn_position", "m", view_of(places));
+  report.constant("edges/connectivity", "1",
+                  {store::Scalar::int64, {std::ssize(lengths), 2}, ends.data()});
+  report.constant("edges/rest_length", "m", view_of(lengths));
+  report.constant("edges/radius", "m", view_of(radii));
+}
+
+void report_elements(Groom& groom, Report& report) {
+  std::vector<ElementRow> rows;
+  for (const Strand& one : groom.mine()) {
+    const strand::Model& model = one.model;
+    for (int e = 0; e < model.drawn.elements(); ++e) {
+      rows.push_back({one.drawn - groom.from().strands.data(),
+                      model.drawn.lengths[e],
+                      model.drawn.rates(e),
+                      {model.natural[3 * e], model.natural[3 * e + 1], model.natural[3 * e + 2]},
+                      model.materials[e]});
+    }
+  }
+  rows = groom.gather(std::move(rows));
+  const auto constant = [&](const std::string& name, const char* unit, const auto& value_of) {
+    report.constant("elements/" + name, unit, view_of(column(rows, value_of)));
+  };
+  constant("rod", "1", &ElementRow::rod);
+  constant("length", "m", &ElementRow::length);
+  constant("drawn_curvature", "1/m", &ElementRow::curvature);
+  constant("natural_curvature", "1/m", &ElementRow::natural);
+  constant("stiffness", "N m^2", [](const ElementRow& row) { return row.material.stiffness; });
+  using M = strand::Material;
+  const auto property = [&](const char* name, const char* unit, double M::* member) {
+    constant(name, unit, [member](const ElementRow& row) { return row.material.*member; });
+  };
+  property("mass_per_length", "kg/m", &M::mass);
+  property("twist_inertia", "kg m", &M::inertia);
+  property("damping", "1/s", &M::damping);
+  property("twist_damping", "1/s", &M::twist_damping);
+  property("relaxation_time", "s", &M::relaxation_time);
+  property("friction", "1", &M::friction);
+  property("kinetic_friction", "1", &M::kinetic_friction);
+}
+
+void report_rods(const Groom& groom, Report& report) {
+  const auto constant = [&](const std::string& name, const char* unit, const auto& value_of) {
+    report.constant("rods/" + name, unit, view_of(column(groom.findings(), value_of)));
+  };
+  constant("length", "m", &Findings::length);
+  constant("fit_error", "1", &Findings::fit_error);
+  constant("fit_converged", "1", &Findings::has_converged);
+  constant("balanced", "1", &Findings::is_balanced);
+  constant("stable", "1", &Findings::is_stable);
+  constant("stiffness_needed", "1", &Findings::stiffness_needed);
+  constant("stiffening", "1", &Findings::stiffening);
+  const auto least = [](const Findings& f) { return f.stiffness_needed * f.bending_stiffness; };
+  constant("bending_stiffness_needed", "N m^2", least);
+  constant("critical_weight", "1", [&](const Findings& f) {
+    const double weight = f.mass * norm(groom.from().world.gravity);
+    return least(f) > 0 ? weight * f.length * f.length / least(f) : HUGE_VAL;
+  });
+}
+
+void report_forces(const strand::World& world, Report& report) {
+  report.constant("forces/gravity", "m/s^2", view_of(world.gravity));
+  if (!world.wind) return;
+  report.constant("wind/velocity", "m/s", view_of(world.wind->velocity));
+  report.constant("wind/gust_amplitude", "m/s", view_of(world.wind->gust));
+  report.constant("wind/gust_period", "s", view_of(world.wind->period));
+  report.constant("wind/density", "kg/m^3", view_of(world.wind->density));
+  report.constant("wind/drag_coefficient", "1", view_of(world.wind->coefficient));
+}
+
+/// One warning for all strands with a fault, which names the worst.
+void warn_of_findings(const Groom& groom, Report& report) {
+  const std::vector<Findings>& all = groom.findings();
+  const auto warn = [&](const auto& has_fault, const auto& size, std::string_view text) {
+    const auto count = std::ranges::count_if(all, has_fault);
+    if (count == 0) return;
+    const auto worst = std::ranges::max_element(
+        all, {}, [&](const Findings& f) { return has_fault(f) ? std::invoke(size, f) : -1; });
+    report.warn(fmt::format(
+        fmt::runtime(text), fmt::format("{} of {}", count, counted(std::ssize(all), "strand")),
+        groom.from().strands[worst - all.begin()].name, std::invoke(size, *worst)));
+  };
+  warn([](const Findings& f) { return !f.is_fitted; }, &Findings::length,
+       "no fit was found for {0}, the first being {1}; such a strand stays where it is drawn");
+  warn([](const Findings& f) { return f.fit_error > poor_fit; }, &Findings::fit_error,
+       "the fit is poor for {}: {} misses its curve by {:.2g} of its length; raise elements");
+  warn(is_unstable, &Findings::stiffness_needed,
+       "the balance is unstable for {}, so any nudge ends it: {} needs {:.3g} times its stiffness; "
+       "set stiffen, or see constants/rods/stiffness_needed");
+}
+
+}  // namespace
+
+void report_groom_constants(Groom& groom, Report& report) {
+  const StrandCase& from = groom.from();
+  report_vertices(from, groom.findings(), report);
+  report_elements(groom, report);
+  report_rods(groom, report);
+  report_forces(from.world, report);
+  scene::report_body_constants({from.rigid, from.shapes}, report);
+  warn_of_findings(groom, report);
+}
+
+void report_findings(const Groom& groom, Report& report) {
+  const std::vector<Findings>& all = groom.findings();
+  const auto count = [&](const char* name, const auto& counts) {
+    report.count(name, std::ranges::count_if(all, counts));
+  };
+  Index vertices = 0;
+  for (const DrawnStrand& one : groom.from().strands) vertices += one.item->edges + 1;
+  report.count("rods", std::ssize(all));
+  report.count("vertices", vertices);
+  report.count("skipped_rods", groom.from().skipped);
+  count("failed_fits", [](const Findings& f) { return !f.is_fitted; });
+  count("converged_fits", &Findings::has_converged);
+  count("unstable_rods", is_unstable);
+  count("stiffened_rods", [](const Findings& f) { return f.stiffening > 1; });
+  double length = 0, mass = 0, worst = 0, errors = 0, fitted = 0, needed = 0;
+  for (const Findings& f : all) {
+    if (!f.is_fitted) continue;
+    length += f.length;
+    mass += f.mass;
+    worst = std::max(worst, f.fit_error);
+    errors += f.fit_error;
+    ++fitted;
+    needed = std::max(needed, f.stiffness_needed);
+  }
+  report.metric("length", length);
+  report.metric("mass", mass);
+  report.metric("fit_error", worst);
+  report.metric("mean_fit_error", errors / fitted);
+  report.metric("stiffness_needed", needed);
+}
+
+}  // namespace lissom::kinds::strands

@@ -1,0 +1,29 @@
+#pragma once
+
+// docs/strand.md lists what is stored. All but the outline are collective.
+
+#include <utility>
+#include <vector>
+
+#include "kinds/strand/case.hpp"
+
+namespace lissom::kinds::strands {
+
+class Groom;
+
+void outline_output(StrandCase& into);
+
+/// With the warnings of poor fits and unstable strands.
+void report_groom_constants(Groom& groom, Report& report);
+/// The metrics that do not depend on the motion.
+void report_findings(const Groom& groom, Report& report);
+
+struct FrameSummary {
+  std::vector<std::pair<const char*, double>> metrics;
+  /// The first strand that has bent beyond what its quadrature resolves.
+  std::optional<Index> overbent;
+};
+
+FrameSummary report_groom_frame(Groom& groom, double time, Report& report);
+
+}  // namespace lissom::kinds::strands
