@@ -38,6 +38,7 @@ lissom_module(solvers/pbf PUBLIC lissom_exec lissom_comm lissom_geometry)
 lissom_module(solvers/fem PUBLIC lissom_exec lissom_comm lissom_geometry PRIVATE ${METIS_LIBRARY})
 lissom_module(solvers/rod PUBLIC lissom_autodiff)
 lissom_module(solvers/strand SUBFOLDERS fitting PUBLIC lissom_geometry PRIVATE Eigen3::Eigen)
+lissom_module(solvers/spline PUBLIC lissom_geometry PRIVATE Eigen3::Eigen)
 lissom_module(solvers/rod_contact PUBLIC lissom_solvers_rod)
 lissom_module(solvers/rigid PUBLIC lissom_solvers_rod lissom_geometry)
 lissom_module(solvers/mpm PUBLIC lissom_solvers_rigid)
@@ -74,6 +75,7 @@ lissom_module(kinds/rod SUBFOLDERS identify PUBLIC lissom_job lissom_scene
               lissom_studies_identification)
 lissom_module(kinds/strand PUBLIC lissom_job lissom_scene
               PRIVATE lissom_solvers_strand lissom_solvers_rigid)
+lissom_module(kinds/spline PUBLIC lissom_job lissom_scene PRIVATE lissom_solvers_spline)
 lissom_module(kinds/manipulation SUBFOLDERS agent
               PUBLIC lissom_job lissom_scene lissom_studies_manipulation
               PRIVATE lissom_chat lissom_optimize lissom_training)
@@ -114,7 +116,7 @@ add_library(lissom_main OBJECT cli/start/main.cpp cli/start/cpu_check.cpp)
 target_link_libraries(lissom_main PUBLIC lissom_cli lissom_kinds_vortex lissom_kinds_pbf
                       lissom_kinds_pbd_rope lissom_kinds_constraint lissom_kinds_manipulation
                       lissom_kinds_fem lissom_kinds_rod lissom_kinds_regression lissom_kinds_drone
-                      lissom_kinds_strand)
+                      lissom_kinds_strand lissom_kinds_spline)
 add_executable(lissom)
 target_link_libraries(lissom PRIVATE lissom_main lissom_cuda)
 

@@ -6,6 +6,7 @@
 
 #include "config/merge.hpp"
 #include "config/resolve.hpp"
+#include "job/live.hpp"
 #include "runner/folder/layout.hpp"
 #include "runner/pipeline/table.hpp"
 #include "runner/plan/common_keys.hpp"
@@ -118,6 +119,9 @@ void Pipeline::resolve_stage(Kinds kinds, Node& stage) {
     apply_seeds(*seeds, !each, key, merged);
   }
   Node resolved = resolve_config(kind, std::move(merged));
+  if (is_live(config::Value(resolved))) {
+    name.fail(fmt::format("stage {} is live, but a pipeline has no standard input", name.text()));
+  }
   Stage& added = stages_.emplace_back(Stage{.name = name.text(), .kind = &kind, .needs = {}});
   substitute(resolved, [&](const std::string& needed, Node& value) {
     const auto found = std::ranges::find(earlier, needed);

@@ -10,6 +10,7 @@
 #include "config/emit.hpp"
 #include "config/merge.hpp"
 #include "config/resolve.hpp"
+#include "job/live.hpp"
 #include "runner/plan/common_keys.hpp"
 #include "runner/plan/sweep_check.hpp"
 
@@ -135,6 +136,10 @@ PreparedCase Experiment::prepare(Index number) const {
 void Experiment::read_case(const Node& whole, const CaseContext& context,
                            PreparedCase& into) const {
   const Value root(whole);
+  if (is_live(root) && is_dataset()) {
+    root["tracker"]["live"].fail(
+        "standard input feeds one case, not a sweep; pick one with --case");
+  }
   std::unique_ptr<Case> scene = kind_.read(root, context);
   const Outline& outline = scene->outline;
   if (const auto& episode = outline.episode) {

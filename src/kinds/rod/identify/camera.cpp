@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "scene/vectors.hpp"
+#include "scene/camera_pose.hpp"
 
 namespace lissom::kinds::rods {
 namespace {
@@ -42,24 +42,6 @@ Camera read_lens(const Value& key) {
   return camera;
 }
 
-void read_pose(const Value& key, Camera& camera) {
-  if (has_all(key, {"rvec", "tvec"}) && !has_any(key, {"position", "look_at", "up"})) {
-    camera.rotation = geometry::rotation_by(scene::read_vector(key["rvec"]));
-    camera.translation = scene::read_vector(key["tvec"]);
-    return;
-  }
-  if (!has_all(key, {"position", "look_at"}) || has_any(key, {"rvec", "tvec"})) {
-    key.fail(key.path() + " needs either rvec and tvec, or position and look_at");
-  }
-  const Vec3<double> up = key.has("up") ? scene::read_direction(key["up"]) : Vec3<double>{0, 0, 1};
-  if (!camera.look_at(scene::read_vector(key["position"]), scene::read_vector(key["look_at"]),
-                      up)) {
-    key.fail(fmt::format(
-        "{0} looks along its up, or at its own position; expected {0}.up across the line of sight",
-        key.path()));
-  }
-}
-
 }  // namespace
 
 config::Key camera_key() {
@@ -67,7 +49,7 @@ config::Key camera_key() {
   const auto side = [](const char* name) {
     return integer(name, "In pixels.").at_least(1).at_most(1e5);
   };
-  return map(
+  Key key = map(
       "camera",
       "A fixed camera, in OpenCV's conventions. With one, a table of tracks has the pixels u, v in "
       "place of x, y, z.",
@@ -82,18 +64,14 @@ config::Key camera_key() {
            .at_most(179)
            .optional(),
        list_of(real("distortion", "1", "k1, k2, p1, p2 and perhaps k3. Otherwise none."))
-           .optional(),
-       vector3("rvec", "rad", "The rotation from the scene to the camera, as solvePnP gives it.")
-           .optional(),
-       vector3("tvec", "m", "The shift that follows it.").optional(),
-       vector3("position", "m", "In place of those two: where it is.").optional(),
-       vector3("look_at", "m", "A point on its axis.").optional(),
-       vector3("up", "1", "What points up in the picture. Otherwise z.").optional()});
+           .optional()});
+  for (const Key& member : scene::camera_pose_keys()) key.children.push_back(member);
+  return key;
 }
 
 Camera read_camera(const Value& key) {
   Camera camera = read_lens(key);
-  read_pose(key, camera);
+  scene::read_camera_pose(key, camera);
   if (!key.has("distortion")) return camera;
   const std::vector<Value> terms = key["distortion"].items();
   if (terms.size() != 4 && terms.size() != 5) {

@@ -1,0 +1,111 @@
+#pragma once
+
+// The strains at a point of a beam, and the gradient of their energy; docs/spline-method.md has
+// the equations. Primes are derivatives by the length at rest.
+
+#include "math/vec3.hpp"
+
+namespace lissom::spline {
+
+/// What bending and twisting depend on, or the derivatives of their energy by it.
+template <class T>
+struct Local {
+  /// r' and r''.
+  Vec3<T> slope;
+  Vec3<T> bend;
+  T roll{};
+  T roll_slope{};
+};
+
+/// A frame as it was after the last step. The roll counts from its normal, carried along.
+template <class T>
+struct Reference {
+  Vec3<T> tangent;
+  Vec3<T> tangent_slope;
+  Vec3<T> normal;
+  /// Of the normal about the tangent [rad/m].
+  T twist{};
+};
+
+/// The frame of a section.
+template <class T>
+struct Frame {
+  Vec3<T> tangent;
+  Vec3<T> normal;
+  /// The normal after the roll, and tangent x director.
+  Vec3<T> director;
+  Vec3<T> across;
+  /// The turn from the reference tangent: its axis times the tangent of half its angle.
+  Vec3<T> swing;
+  /// 1 / |r'|, and 1 / (1 + the cosine of that turn).
+  T shrink{};
+  T nearness{};
+};
+
+/// Singular only where the tangent has turned round since the reference.
+template <class T>
+[[gnu::always_inline]] inline Frame<T> frame_of(const Vec3<T>& slope, const T& cosine,
+                                                const T& sine, const Vec3<T>& old_tangent,
+                                                const Vec3<T>& old_normal) {
+  Frame<T> f;
+  f.shrink = T(1.0) / norm(slope);
+  f.tangent = f.shrink * slope;
+  f.nearness = T(1.0) / (T(1.0) + dot(old_tangent, f.tangent));
+  f.swing = f.nearness * cross(old_tangent, f.tangent);
+  f.normal = old_normal - (dot(old_normal, f.tangent) * f.nearness) * (old_tangent + f.tangent);
+  f.director = cosine * f.normal + sine * cross(f.tangent, f.normal);
+  f.across = cross(f.tangent, f.director);
+  return f;
+}
+
+template <class T>
+struct Strain {
+  Frame<T> frame;
+  Vec3<T> tangent_slope;
+  /// The rates of turning about the director, across it, and about the tangent [1/m].
+  Vec3<T> rates;
+};
+
+/// `cosine` and `sine` are those of the roll.
+template <class T>
+[[gnu::always_inline]] inline Strain<T> strain_of(const Local<T>& at, const T& cosine,
+                                                  const T& sine, const Reference<T>& old) {
+  const Frame<T> f = frame_of(at.slope, cosine, sine, old.tangent, old.normal);
+  const Vec3<T> turning = f.shrink * (at.bend - dot(at.bend, f.tangent) * f.tangent);
+  return {.frame = f,
+          .tangent_slope = turning,
+          .rates = {T(0.0) - dot(turning, f.across), dot(turning, f.director),
+                    at.roll_slope + old.twist - dot(f.swing, old.tangent_slope + turning)}};
+}
+
+/// The moments about the same three axes, for stiffnesses and natural rates about them.
+template <class T>
+[[gnu::always_inline]] inline Vec3<T> moments_of(const Strain<T>& strain, const Vec3<T>& stiffness,
+                                                 const Vec3<T>& natural) {
+  const Vec3<T> change = strain.rates - natural;
+  return {stiffness.x * change.x, stiffness.y * change.y, stiffness.z * change.z};
+}
+
+/// The derivatives of the rates, each times its moment.
+template <class T>
+[[gnu::always_inline]] inline Local<T> bending_gradient(const Local<T>& at, const Strain<T>& strain,
+                                                        const Vec3<T>& moments,
+                                                        const Reference<T>& old) {
+  const Frame<T>& f = strain.frame;
+  const Vec3<T> moment = moments.x * f.director + moments.y * f.across;
+  const T torsion = moments.z;
+  const T by_roll = moments.x * strain.rates.y - moments.y * strain.rates.x;
+  const T work = moments.x * strain.rates.x + moments.y * strain.rates.y;
+  const Vec3<T> both = old.tangent_slope + strain.tangent_slope;
+  const Vec3<T> by_tangent =
+      (torsion * dot(f.tangent, at.bend) * f.shrink - by_roll) * f.swing -
+      (torsion * f.nearness) * (cross(both, old.tangent) - dot(f.swing, both) * old.tangent);
+  const T along =
+      torsion * dot(f.swing, strain.tangent_slope) - (work + work) - dot(f.tangent, by_tangent);
+  return {.slope = f.shrink * (f.shrink * cross(at.bend, moment) + by_tangent + along * f.tangent),
+          .bend = f.shrink * (cross(moment, f.tangent) - torsion * f.swing),
+          .roll = by_roll,
+          .roll_slope = torsion};
+}
+
+}  // namespace lissom::spline
