@@ -84,7 +84,6 @@ State balance(Model& model, const World& world, const BalanceOptions& options, S
   if (!scratch.contacts.empty()) {
     find_supports(model, options, scratch);
     for (Contact& contact : scratch.contacts) {
-      contact.slides = false;
       // The spring is pressed in by just as much as gives this force.
       const double push = dot(contact.force, contact.normal);
       if (push > 0) model.reaches[contact.slot] += contact.gap + push / model.contact_stiffness();
@@ -101,14 +100,14 @@ State balance(Model& model, const World& world, const BalanceOptions& options, S
 double stiffness_needed(const Model& model, const World& world, const State& state, double time,
                         Scratch& scratch, std::vector<double>* mode) {
   measure(model, world, state, time, scratch);
-  Dense springs = stiffness_matrix(model);
-  Dense hessian;
-  hessian.reset(springs.size());
+  Dense springs;
+  springs.reset(model.drawn.coordinates());
+  Dense hessian = springs;
   scratch.posture.add_hessian(state.pulls, hessian);
   add_contact_stiffness(model, world, scratch, springs, hessian);
   scratch.matrix.reset(springs.size());
   scratch.matrix.add(-1, hessian);
-  return largest_eigenvalue(scratch.matrix, springs, mode);
+  return largest_eigenvalue(scratch.matrix, stiffness_matrix(model), &springs, mode);
 }
 
 }  // namespace lissom::strand

@@ -84,19 +84,21 @@ double inner(std::span<const double> a, std::span<const double> b) {
   return sum;
 }
 
-double largest_eigenvalue(const Dense& a, const Dense& b, std::vector<double>* mode) {
+double largest_eigenvalue(const Dense& a, const Dense& b, const Dense* springs,
+                          std::vector<double>* mode) {
   double high = 0;
   for (int j = 0; j < a.size(); ++j) {
     for (int i = j; i < a.size(); ++i) {
       high = std::max(high, std::abs(a(i, j)) / std::sqrt(b(i, i) * b(j, j)));
     }
   }
-  // s b - a is positive definite exactly for the s above the eigenvalue.
+  // s b - a + springs is positive definite exactly for the s above the eigenvalue.
   Dense shifted;
   const auto is_above = [&](double s) {
     shifted.reset(a.size());
     shifted.add(s, b);
     shifted.add(-1, a);
+    if (springs != nullptr) shifted.add(1, *springs);
     return shifted.factor();
   };
   double low = 1e-10 * high;

@@ -36,8 +36,9 @@ class Dense {
 
 double inner(std::span<const double> a, std::span<const double> b);
 
-/// The largest s of a x = s b x, for a positive definite b, to ten digits. Zero if none is above
-/// rounding. Otherwise `mode` gets its x.
-double largest_eigenvalue(const Dense& a, const Dense& b, std::vector<double>* mode = nullptr);
+/// The largest s of (a - springs) x = s b x, for a positive definite b, to ten digits. Zero if none
+/// is above the rounding of a. Otherwise `mode` gets its x.
+double largest_eigenvalue(const Dense& a, const Dense& b, const Dense* springs = nullptr,
+                          std::vector<double>* mode = nullptr);
 
 }  // namespace lissom::strand

@@ -8,6 +8,8 @@ namespace {
 
 /// Of any section against the root, and of the root, in one part [rad].
 constexpr double most_turn = 0.2;
+/// The share of an element that a wave of the explicit tension crosses in one part.
+constexpr double explicit_waves = 0.3;
 constexpr int most_halvings = 20;
 constexpr double most_parts = 1e6;
 
@@ -60,8 +62,10 @@ class Part {
       }
       const double inertia = site.weight * material.inertia * rate_;
       const double decay = rate_ + material.twist_damping;
-      // Tension resists turning, and would be unstable if it were explicit.
-      const double tension = std::max(0.0, dot(t, beyond + 0.5 * state_.pulls[s]));
+      // Tension resists turning. Taking it implicitly damps, so only what must be is.
+      const double speed = explicit_waves * model_.drawn.lengths[site.element] * rate_;
+      const double tension =
+          std::max(0.0, dot(t, beyond + 0.5 * state_.pulls[s]) - material.mass * speed * speed);
       beyond += state_.pulls[s];
       scratch_.pushes[s] = {s, force, inertia * (state_.spins[s] - decay * dot(t, root_turn_)) * t};
       scratch_.forms[s] = {s, axial(t, mass, mass + rate_ * drag),
@@ -106,6 +110,10 @@ class Part {
       state_.spins[s] = rate_ * (dot(t, root_turn_) + turn);
       state_.pulls[s] = scratch_.pushes[s].force - scratch_.forms[s].shift * shift;
       state_.torque += scratch_.pushes[s].torque - scratch_.forms[s].turn * (turn * t);
+    }
+    for (Contact& contact : scratch_.contacts) {
+      const Vector travel = contact.slip + scratch_.posture.shift(contact.site);
+      contact.slid = contact.slides ? contact.slid + norm(across(travel, contact.normal)) : 0;
     }
     keep_contacts(scratch_, state_);
     state_.helix.root = scratch_.helix.root;

@@ -16,7 +16,7 @@ struct Response {
   Vector force;
   /// Minus its derivative by the shift.
   Tensor stiffness;
-  bool slides = false;
+  bool slides = true;
   bool acts = false;
 };
 

@@ -25,6 +25,9 @@ struct Contact {
   /// The largest force along the surface, under Law::bounded [N].
   double bound = 0;
 
+  /// Since it last stuck [m].
+  double slid = 0;
+
   /// The results.
   Vector force;
   bool slides = false;

@@ -151,7 +151,7 @@ std::vector<double> even_probes(const Helix& helix, const World& world);
 struct Grip {
   /// In the obstacle's frame [N].
   Vector force;
-  /// 1 if it slid, and else 0.
+  /// Since it last stuck [m].
   double slid = 0;
 };
 

@@ -131,8 +131,7 @@ class Creep {
       state_.pulls[push.site] = push.force;
       state_.torque += push.torque;
     }
-    // Nothing moves at rest, so static friction holds throughout.
-    for (Contact& contact : scratch_.contacts) contact.slides = false;
+
     keep_contacts(scratch_, state_);
     scratch_.matrix.multiply(scratch_.change, scratch_.force);
     return turn_from(scratch_.force);

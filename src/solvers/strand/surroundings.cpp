@@ -8,6 +8,8 @@ namespace {
 
 /// Of the length. No accepted step moves a probe so far against the root.
 constexpr double look_ahead = 0.3;
+/// Of the length: the slide over which friction falls from static to kinetic.
+constexpr double breakaway = 1e-4;
 
 /// The derivative of an obstacle's normal, over a distance that spans a mesh's facets.
 Tensor curvature_of(const Obstacle& obstacle, const geometry::Pose<double>& pose,
@@ -71,8 +73,9 @@ void find_contacts(const Model& model, const World& world, const State& state, S
 
       const Grip& grip = state.grips[slot];
       const double friction =
-          std::sqrt(grip.slid > 0 ? material.kinetic_friction * obstacle.kinetic_friction
-                                  : material.friction * obstacle.friction);
+          std::lerp(std::sqrt(material.friction * obstacle.friction),
+                    std::sqrt(material.kinetic_friction * obstacle.kinetic_friction),
+                    std::min(1.0, grip.slid / (breakaway * model.length)));
       const Vector trial = across(grip.force - model.sticking_stiffness() * slip, normal) -
                            model.contact_stiffness() * gap * normal;
       scratch.contacts.push_back({.site = site,
@@ -83,6 +86,7 @@ void find_contacts(const Model& model, const World& world, const State& state, S
                                   .slip = rotation.apply(slip),
                                   .friction = friction,
                                   .bound = friction * std::max(0.0, dot(grip.force, normal)),
+                                  .slid = grip.slid,
                                   .force = rotation.apply(grip.force)});
     }
   }
@@ -107,7 +111,7 @@ void keep_contacts(const Scratch& scratch, State& state) {
   std::ranges::fill(state.grips, Grip{});
   for (const Contact& contact : scratch.contacts) {
     const geometry::Pose<double>& pose = scratch.after[contact.slot % scratch.after.size()];
-    state.grips[contact.slot] = {pose.rotation.undo(contact.force), contact.slides ? 1.0 : 0.0};
+    state.grips[contact.slot] = {pose.rotation.undo(contact.force), contact.slid};
     state.pulls[contact.site] += contact.force;
   }
 }
