@@ -8,6 +8,7 @@ from ._network import Network
 from ._pipeline import Pipeline, open_pipeline
 from ._run import Run, Stats, open_run
 from ._sheet import contact_sheet
+from ._tables import Table
 from ._windows import FrameWindows
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Run",
     "RunError",
     "Stats",
+    "Table",
     "contact_sheet",
     "is_pipeline",
     "open_pipeline",

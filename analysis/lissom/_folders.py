@@ -24,9 +24,13 @@ def existing(path: str | os.PathLike[str]) -> Path:
 
 def is_pipeline(folder: str | os.PathLike[str]) -> bool:
     """Whether a folder is the output of `kind: pipeline`, which `open_pipeline` opens."""
-    config = Path(folder).expanduser() / "config.yaml"
-    pattern = re.compile(rb"^kind: *pipeline\b", re.MULTILINE)
-    return config.is_file() and pattern.search(config.read_bytes()) is not None
+    return _kind_of(Path(folder).expanduser()) == b"pipeline"
+
+
+def _kind_of(folder: Path) -> bytes | None:
+    config = folder / "config.yaml"
+    found = config.is_file() and re.search(rb"^kind: *(\w+)", config.read_bytes(), re.MULTILINE)
+    return found[1] if found else None
 
 
 def manifest_of(folder: Path) -> dict[str, Any]:
@@ -61,7 +65,7 @@ def data_file(path: Path) -> Path:
     if is_pipeline(path):
         stages = ", ".join(stage_names(path))
         raise RunError(f"{path} is a pipeline; open the folder of one of its stages: {stages}")
-    if (path / "config.yaml").is_file():
+    if _kind_of(path):
         raise UnfinishedError(
             f"the run in {path} is unfinished. `lissom status` shows how far it is, and the "
             "command that started it resumes it"

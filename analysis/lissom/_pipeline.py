@@ -3,11 +3,10 @@
 import os
 from pathlib import Path
 
-from ._case import Array
 from ._files import RunError
 from ._folders import existing, is_pipeline, stage_names
 from ._run import Run, open_run
-from ._tables import read_columns
+from ._tables import Table, read_columns
 
 
 def open_pipeline(path: str | os.PathLike[str]) -> "Pipeline":
@@ -32,10 +31,10 @@ class Pipeline:
         return (self.folder / "config.yaml").read_text(encoding="utf-8", errors="replace")
 
     @property
-    def table(self) -> dict[str, Array]:
+    def table(self) -> Table:
         """The columns of table.csv. Empty until the last stage ends, and without a `table`."""
         path = self.folder / "table.csv"
-        return read_columns(path) if path.exists() else {}
+        return read_columns(path) if path.exists() else Table()
 
     def __getitem__(self, stage: str) -> Run:
         return self.open(stage)

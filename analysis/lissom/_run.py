@@ -14,8 +14,8 @@ import numpy as np
 
 from ._case import Array, Case
 from ._files import Files, Place, RunError, plain
-from ._folders import data_file, existing
-from ._tables import read_columns
+from ._folders import UnfinishedError, data_file, existing
+from ._tables import Table, read_columns
 
 
 class Stats(NamedTuple):
@@ -29,9 +29,15 @@ def open_run(path: str | os.PathLike[str], *, partial: bool = False) -> "Run":
     """Opens a run's folder, or its trajectory.vtkhdf or dataset.h5.
 
     Raises RunError if the run is missing, unfinished or in a newer format. Warns of a dataset
-    that is gaining cases, which opens as it was before.
+    that is gaining cases, which opens as it was before. With `partial`, an unfinished run that has
+    saved anything opens with what it has so far, and with a warning.
     """
-    file = data_file(existing(path))
+    try:
+        file = data_file(existing(path))
+    except UnfinishedError:
+        if not partial:
+            raise
+        return _open_unfinished(existing(path))
     run = Run(file)
     if file.name == "dataset.h5" and (run.folder / "unfinished").is_dir():
         warnings.warn(
@@ -39,6 +45,19 @@ def open_run(path: str | os.PathLike[str], *, partial: bool = False) -> "Run":
             "statistics are those from before it was extended. `lissom status` shows how far it is",
             stacklevel=2,
         )
+    return run
+
+
+def _open_unfinished(folder: Path) -> "Run":
+    from ._unfinished import UnfinishedRun
+
+    run = UnfinishedRun(folder)
+    if not len(run):
+        raise UnfinishedError(
+            f"the run in {folder} is unfinished, and has saved nothing yet. It saves every "
+            "checkpoint.every_seconds; `lissom status` shows how far it is"
+        )
+    warnings.warn(f"the run in {folder} is unfinished; it has {run.progress}", stacklevel=3)
     return run
 
 
@@ -64,7 +83,7 @@ class Run:
         return str(plain(self._root().attrs["config"]))
 
     @cached_property
-    def results(self) -> dict[str, Array]:
+    def results(self) -> Table:
         """The columns of results.csv, with a row for each case."""
         return read_columns(self.folder / "results.csv")
 
@@ -95,6 +114,7 @@ class Run:
 
     @property
     def finished(self) -> bool:
+        """False only with `open_run(..., partial=True)`."""
         return True
 
     @property
@@ -113,7 +133,7 @@ class Run:
         return Case(self._locate(number), number)
 
     def __iter__(self) -> Iterator[Case]:
-        return (self[number] for number in range(len(self)))
+        return (self[number] for number in self.numbers)
 
     def close(self) -> None:
         """Closes the open files. A later read opens them again."""

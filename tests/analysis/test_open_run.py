@@ -158,6 +158,20 @@ def test_what_is_not_a_finished_run_is_refused_with_its_cause(tmp_path):
     refuse(cut, "damaged")
 
 
+def test_results_are_a_table(tmp_path):
+    results = lissom.open_run(write_campaign(tmp_path)).results
+    assert results.where(results["drift"] > 0.5).rows() == [
+        {"case": n, "status": "ok", "summation.method": "tree", "drift": n / 4, "message": ""}
+        for n in (3, 4)
+    ]
+    assert str(results.where([1, 2])).splitlines() == [
+        "case  status  summation.method  drift  message",
+        "   1  ok      tree               0.25",
+        "   2  failed  tree                nan  diverged, at step 20",
+    ]
+    assert str(lissom.Table(n=np.arange(1000))).split()[10:13] == ["9", "...", "990"]
+
+
 def test_a_lost_or_damaged_file_is_named_and_the_rest_is_read(tmp_path):
     run = lissom.open_run(write_campaign(tmp_path))
     (tmp_path / "shards/000002-000003.h5").unlink()
