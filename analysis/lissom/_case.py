@@ -210,13 +210,16 @@ class Case:
         paths = [name for name in ("time", "step") if name in group]
         for section in ("fields", "constants", "series", "history"):
             paths += [f"{section}/{name}" for name in getattr(self, section)]
-        return {path: plain(group[path].attrs.get("units", "")) for path in paths}
+        return {path: self._unit(path) for path in paths}
 
     def __repr__(self) -> str:
         return f"<Case {self.number} in {self._place.path}>"
 
     def _text(self, name: str) -> str:
         return str(plain(self._place.open().attrs[name]))
+
+    def _unit(self, path: str) -> str:
+        return str(plain(self._place.open()[path].attrs.get("units", "")))
 
     def _read(self, path: str) -> Array:
         return np.asarray(self._place.open()[path][()])

@@ -1,107 +1,101 @@
-"""Chosen frames of one case side by side, each seen along the axes."""
+"""Chosen frames of one case side by side, on axes in metres."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
-from matplotlib.colors import Normalize
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 
-from ._case import Array, Case
-from ._files import RunError
-from ._fluid import FluidPicture, is_fluid
-from ._paint import AXIS_LABELS, SHADES, dot_size, draw_surface, group_colors, headed_figure
-from ._rod import RodPicture, is_rod
-from ._shapes import Shape, is_planar, shapes_of, surfaces
-from ._solid import SolidPicture, is_solid
+from ._case import Case
+from ._render.curves import headed_figure
+from ._render.framing import Framing, View
+from ._render.page import add_legend
+from ._render.scene import Scene, Style, checked_frames
+from ._render.shading import picture
+from ._render.shapes import Shape
 
-PANEL_INCHES = 3.4
+PANEL_AREA = 11.0  # in square inches
+PIXELS_PER_INCH = 130
 
 
-def picture_of(
-    case: Case, frames: list[int], views: list[str] | None, sets: list[str] | None
-) -> FluidPicture | SolidPicture | RodPicture | None:
-    """For the cases that have a picture of their own."""
-    if is_fluid(case):
-        return FluidPicture(case, frames, views, sets)
-    if is_solid(case) and sets != ["nodes"]:
-        return SolidPicture(case, frames, views, sets)
-    if is_rod(case):
-        return RodPicture(case, frames, views, sets)
-    return None
+def show(
+    axes: Axes, framing: Framing, shapes: Sequence[Shape], inches: tuple[float, float]
+) -> None:
+    """Puts a picture without perspective on axes, at its true place and size."""
+    width, height = (round(PIXELS_PER_INCH * side) for side in inches)
+    camera = framing.camera(0, width, height)
+    right, down, _ = camera.basis @ camera.eye
+    wide, tall = np.array(camera.center) / camera.focal
+    extent = (right - wide, right + wide, -down - tall, -down + tall)
+    axes.imshow(picture(shapes, camera, framing.light), extent=extent, zorder=2)
+    labels = [f"{letter} [m]" for letter in framing.axes] if framing.axes else ["[m]", "[m]"]
+    axes.set(xlabel=labels[0], ylabel=labels[1])
+
+
+def add_color_bars(figure: Figure | SubFigure, axes: list[Axes], scene: Scene) -> None:
+    for quantity in scene.quantities:
+        figure.colorbar(
+            quantity.scale(),
+            ax=axes,
+            label=quantity.label,
+            pad=0.01,
+            aspect=30,
+            extend=quantity.extend,
+        )
+
+
+class Panels:
+    """A panel for each frame and view, all at one scale."""
+
+    def __init__(self, scene: Scene, frames: list[int], views: list[str] | None) -> None:
+        self._scene, self._frames = scene, frames
+        chosen: Sequence[str | None] = views or [None]
+        self._framings = [Framing(scene, View(axes, field_of_view=0)) for axes in chosen]
+        self._aspects = np.clip([framing.aspect for framing in self._framings], 0.15, 3)
+        self._width = float(np.sqrt(PANEL_AREA / self._aspects.max()))
+        # The frames of a single view wrap into rows that make the picture about as wide as a page.
+        self._rows = 1 if views else -(-len(frames) // max(2, round(13 / self._width)))
+        self._columns = -(-len(frames) // self._rows)
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        height = self._rows * (self._width * self._aspects + 0.7).sum()
+        return self._columns * (self._width + 0.5) + 1.2, float(height)
+
+    def draw(self, figure: Figure | SubFigure) -> None:
+        grid = figure.subplots(
+            self._rows * len(self._framings),
+            self._columns,
+            squeeze=False,
+            height_ratios=np.repeat(self._aspects, self._rows).tolist(),
+        )
+        by_view = grid.reshape(len(self._framings), -1)
+        for panels, frame in zip(by_view.T, self._frames, strict=False):
+            shapes = self._scene.shapes(frame)
+            for axes, framing, aspect in zip(panels, self._framings, self._aspects, strict=True):
+                show(axes, framing, shapes, (self._width, self._width * aspect))
+            panels[0].set_title(self._scene.caption(frame))
+        for unused in by_view[:, len(self._frames) :].flat:
+            unused.set_axis_off()
+        add_color_bars(figure, list(grid.flat), self._scene)
+
+
+def is_flow(scene: Scene) -> bool:
+    """Whether it is of vortices, which have no one telling view."""
+    named = [layer for layer in scene.layers if layer.sets]
+    return all(layer.is_flow for layer in named)
 
 
 def draw_frames(
     case: Case, title: str, frames: list[int], views: list[str] | None, sets: list[str] | None
 ) -> Figure:
     """A column for each frame, and a row for each view: "xz" has x to the right and z up."""
-    count = len(case.time)
-    if beyond := [frame for frame in frames if not -count <= frame < count]:
-        raise RunError(f"case {case.number} has {count} frames, so no frame {beyond[0]}")
-    frames = [frame % count for frame in frames]
-    if picture := picture_of(case, frames, views, sets):
-        figure = headed_figure(case, title, (picture.inches[0], picture.inches[1] + 0.6))
-        picture.draw(figure)
-        return figure
-    shapes = shapes_of(case, sets)
-    if not shapes:
-        raise RunError(f"case {case.number} has nothing to draw: its output has no positions")
-    views = views or (["xy"] if is_planar(case) else ["xy", "xz"])
-    planes = [["xyz".index(letter) for letter in view] for view in views]
-
-    low, high = _bounds(case, shapes, frames)
-    size = high - low
-    aspects = np.clip([size[up] / size[right] for right, up in planes], 0.2, 2.5)
-    width = PANEL_INCHES / np.sqrt(aspects.max())
-    figure = headed_figure(
-        case, title, (width * len(frames) + 1, width * aspects.sum() + 0.5 * len(planes) + 0.7)
-    )
-    grid = figure.subplots(
-        len(planes), len(frames), squeeze=False, sharey="row", height_ratios=aspects
-    )
-    for row, (right, up) in zip(grid, planes, strict=True):
-        depth = 3 - right - up
-        for axes, frame in zip(row, frames, strict=True):
-            draw_surface(axes, surfaces(case, frame), [right, up])
-            for shape in shapes:
-                _draw_shape(axes, shape, frame, [right, up], Normalize(low[depth], high[depth]))
-            axes.set(xlim=(low[right], high[right]), ylim=(low[up], high[up]), aspect="equal")
-            axes.set_xlabel(AXIS_LABELS[right])
-        row[0].set_ylabel(AXIS_LABELS[up])
-    for axes, frame in zip(grid[0], frames, strict=True):
-        axes.set_title(f"t = {case.time[frame]:g} s")
+    frames = checked_frames(case, frames)
+    scene = Scene(case, frames, Style(sets, follow=False))
+    if not views and is_flow(scene) and not scene.is_flat:
+        views = ["xy", "xz"]
+    panels = Panels(scene, frames, views)
+    figure = headed_figure(case, title, (panels.inches[0], panels.inches[1] + 0.6))
+    panels.draw(figure)
+    add_legend(figure, scene.legend, loc="upper right")
     return figure
-
-
-def _bounds(case: Case, shapes: list[Shape], frames: list[int]) -> tuple[Array, Array]:
-    """Of all that is drawn, with a margin, and never flat."""
-    cells = [shape.cells(frame) for shape in shapes for frame in frames]
-    cells += [surfaces(case, frame) for frame in frames]
-    points = np.concatenate([some.reshape(-1, 3) for some in cells])
-    points = points[np.isfinite(points).all(axis=1)]
-    low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else np.zeros((2, 3))
-    half = 0.53 * np.maximum(high - low, 0.2 * (high - low).max() or 1.0)
-    return (low + high) / 2 - half, (low + high) / 2 + half
-
-
-def _draw_shape(axes: Axes, shape: Shape, frame: int, plane: list[int], depths: Normalize) -> None:
-    """Coloured by group, or else by the coordinate that the view hides."""
-    cells = shape.cells(frame)
-    shown = np.flatnonzero(np.isfinite(cells).all(axis=(1, 2)))
-    if not len(shown):
-        return
-    depth = cells[shown, :, 3 - sum(plane)].mean(axis=1)
-    groups = shape.groups(frame)
-    colors = SHADES(depths(depth)) if groups is None else group_colors(groups[shown])
-    colors[:, 3] *= shape.opacities(frame)[shown]
-    # The viewer is on the side of right x up, and what is nearest is drawn last.
-    order = np.argsort(depth if (plane[1] - plane[0]) % 3 == 1 else -depth)
-    projected = cells[shown[order]][:, :, plane]
-    if shape.is_lines:
-        width = float(np.clip(40 / np.sqrt(len(shown)), 0.5, 1.6))
-        axes.add_collection(
-            LineCollection(list(projected), colors=colors[order], linewidths=width, zorder=2)
-        )
-    else:
-        size = dot_size(len(shown)) / 3
-        x, y = projected[:, 0].T
-        axes.scatter(x, y, s=size, c=colors[order], linewidths=0, zorder=3)

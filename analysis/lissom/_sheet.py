@@ -10,12 +10,11 @@ def contact_sheet(
 ) -> bytes:
     """A PNG, `width` pixels wide, of these frames or of six evenly spaced ones.
 
-    A training shows its learning curves. Raises RunError if the case has nothing to draw.
+    A training shows its learning curves, and a case without positions its series. Raises RunError
+    if the case has nothing to draw.
     """
-    from ._frames import draw_frames
-    from ._plot import draw
+    from ._render.pictures import Order, sheet_of
 
-    figure = draw_frames(case, title, frames, None, None) if frames else draw(case, title)
     picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=width / figure.get_figwidth())
+    sheet_of(case, frames, Order(title, width)).save(picture, format="png")
     return picture.getvalue()

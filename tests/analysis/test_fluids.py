@@ -2,14 +2,15 @@
 
 import numpy as np
 import pytest
-from matplotlib.collections import EllipseCollection
 from numpy.testing import assert_allclose, assert_array_equal
 from written_fluids import SPACING, fluid, with_moving_tank, without, write_fluids
 
+from analysis.viewing import drawn_points
 from lissom import FrameWindows, RunError, open_run
-from lissom._fluid import SPEEDS
 from lissom._frames import draw_frames
 from lissom._plot import draw
+from lissom._render.colors import SPEEDS
+from lissom._render.scene import Scene, Style
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -18,13 +19,8 @@ def case_of(folder, arrays):
     return open_run(write_fluids(folder, [arrays]))[0]
 
 
-def discs(figure):
-    """Of each panel."""
-    return [c for a in figure.axes for c in a.collections if isinstance(c, EllipseCollection)]
-
-
-def is_grey(collection):
-    return np.ptp(collection.get_facecolors()[:, :3], axis=1) == 0
+def shapes_of(case, frame):
+    return Scene(case, [0, frame], Style()).shapes(frame)
 
 
 def test_windows_hold_planar_points_and_walls(tmp_path):
@@ -38,13 +34,17 @@ def test_windows_hold_planar_points_and_walls(tmp_path):
 def test_a_planar_fluid_is_flat_and_coloured_by_speed_between_grey_walls(tmp_path):
     arrays = fluid(count=3, paddle=2)
     arrays["fields/particles/velocity"][:] = [[0, 0], [3, 4], [5, 0]]
-    figure = draw_frames(case_of(tmp_path, arrays), "", [0, -1], None, None)
-    first, last = discs(figure)
-    assert first.axes.get_aspect() == 1
-    assert (first.get_widths() == SPACING).all()
-    assert is_grey(last).sum() == len(arrays["constants/walls/position"]) + 2
-    assert_allclose(last.get_offsets()[~is_grey(last)], arrays["fields/particles/position"][-1])
-    assert_allclose(last.get_facecolors()[~is_grey(last)], SPEEDS([0.0, 1.0, 1.0]))
+    case = case_of(tmp_path, arrays)
+    water, *walls = shapes_of(case, 7)
+    assert sum(len(some.points) for some in walls) == len(arrays["constants/walls/position"]) + 2
+    assert all(np.ptp(some.colors) < 0.05 for some in walls)
+    assert_allclose(water.colors[:, 0], SPEEDS([0.0, 1.0, 1.0])[:, :3])
+    panel = draw_frames(case, "", [-1], None, None).axes[0]
+    assert panel.get_aspect() == 1
+    offsets = drawn_points(panel)[:, None] - arrays["fields/particles/position"][-1]
+    distances = np.linalg.norm(offsets, axis=2)
+    assert distances.min(axis=0).max() < 0.05 * SPACING
+    assert 0.5 * SPACING < distances.min(axis=1).max() < 0.6 * SPACING
 
 
 def test_without_velocities_the_speed_comes_from_the_positions_across_the_seam(tmp_path):
@@ -54,27 +54,29 @@ def test_without_velocities_the_speed_comes_from_the_positions_across_the_seam(t
     assert figure.axes[-1].get_ylim() == pytest.approx((0, 0.15 / 0.5))
 
 
-@pytest.mark.parametrize("views", [None, ["xz"]])
-def test_in_space_the_tank_hides_nothing_but_obstacles_show(tmp_path, views):
+def test_in_space_the_tank_hides_nothing_but_obstacles_show(tmp_path):
     arrays = fluid(dim=3, paddle=2)
     arrays["constants/walls/body"][0] = 1
-    (shown,) = discs(draw_frames(case_of(tmp_path, arrays), "", [0], views, None))
-    # Two discs make a particle.
-    assert (is_grey(shown).sum(), (~is_grey(shown)).sum()) == (2 * 3, 2 * 5)
+    counts = [len(shape.points) for shape in shapes_of(case_of(tmp_path, arrays), 0)]
+    # The fluid, the tank's edges, the obstacle and the paddle.
+    assert counts == [5, 12, 1, 2]
 
 
 def test_the_edges_of_a_tank_move_with_it(tmp_path):
     case = case_of(tmp_path, with_moving_tank(fluid(dim=3), [0.2, 0, 0]))
-    near_edges = draw_frames(case, "", [1], ["xz"], None).axes[0].collections[-1].get_segments()
-    assert_allclose(np.min(near_edges, axis=(0, 1)), [0, -1], atol=1e-12)
-    assert_allclose(np.max(near_edges, axis=(0, 1)), [1.5, 0.5])
+    edges = shapes_of(case, 1)[1].points
+    assert_allclose(np.min(edges, axis=(0, 1)), [0, -1, -1], atol=1e-12)
+    assert_allclose(np.max(edges, axis=(0, 1)), [1.5, 0.5, 0.5])
 
 
-def test_the_nearest_particle_is_drawn_last(tmp_path):
+@pytest.mark.parametrize(("view", "nearest"), [("xz", 0), ("zx", 1)])
+def test_the_nearest_particle_hides_the_other(tmp_path, view, nearest):
     arrays = fluid(dim=3, count=2)
-    arrays["fields/particles/position"][0] = [[0.1, -0.9, 0], [0.3, 0.2, 0]]
-    (shown,) = discs(draw_frames(case_of(tmp_path, arrays), "", [0], ["xz"], None))
-    assert shown.get_offsets()[::2, 0].tolist() == [0.3, 0.1]
+    arrays["fields/particles/position"][0] = [[0.1, -0.9, 0], [0.1, 0.2, 0]]
+    arrays["fields/particles/velocity"][0] = [[0, 0, 0], [1, 0, 0]]
+    panel = draw_frames(case_of(tmp_path, arrays), "", [0], [view], None).axes[0]
+    is_red = len(drawn_points(panel, lambda image: image[..., 0] > image[..., 2])) > 0
+    assert is_red == nearest
 
 
 @pytest.mark.parametrize("scene", [{}, {"dim": 3}, {"tank": False}, {"steps": [0]}])
@@ -83,15 +85,19 @@ def test_the_overview_has_up_to_six_frames_and_the_series(tmp_path, scene):
     arrays["fields/particles/position"][-1, 0] = np.nan
     figure = draw(case_of(tmp_path, arrays), "")
     figure.savefig(tmp_path / "p.png")
-    assert len(discs(figure)) == min(6, len(arrays["step"]))
+    assert sum(len(axes.images) for axes in figure.axes) == min(6, len(arrays["step"]))
     assert figure.axes[-1].get_ylabel().startswith("kinetic_energy")
 
 
 def test_planar_points_of_another_kind_are_drawn_in_their_plane(tmp_path):
     arrays = without(fluid(), "constants/domain/spacing")
     plane = draw(case_of(tmp_path, arrays), "").axes[0]
-    assert_allclose(plane.collections[0].get_offsets(), arrays["fields/particles/position"][-1])
-    assert_allclose(plane.collections[1].get_offsets(), arrays["constants/walls/position"])
+    assert plane.get_title() == "t = 35 s"
+    offsets = drawn_points(plane)[:, None] - arrays["fields/particles/position"][-1]
+    assert np.linalg.norm(offsets, axis=2).min(axis=1).max() < 0.05
+    drawn = drawn_points(plane, lambda image: image[..., 3] == 255)[::10]
+    offsets = drawn[:, None] - arrays["constants/walls/position"]
+    assert np.linalg.norm(offsets, axis=2).min(axis=0).max() < 0.02
 
 
 def test_a_planar_fluid_has_no_side_view(tmp_path):

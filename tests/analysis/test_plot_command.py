@@ -1,47 +1,33 @@
-import sys
-
 import numpy as np
 import pytest
 from matplotlib.image import imread
 from numpy.testing import assert_allclose
-from written_runs import create, put, write_campaign, write_frames, write_probes, write_segments
 
+from analysis.viewing import drawn_points, view, write_points, write_rings
+from analysis.written_runs import create, put, write_campaign, write_frames, write_probes
 from lissom import open_run
-from lissom.__main__ import main
 from lissom._frames import draw_frames
 from lissom._plot import draw
-from lissom._shapes import surfaces
+from lissom._render.layers.scenery import Bodies
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-@pytest.fixture
-def plot(monkeypatch, capsys):
-    """Runs the command, and returns its exit code and its errors."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["lissom", "plot", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            sys.exit(main())
-        return stop.value.code, capsys.readouterr().err
-
-    return run
+def plot(*arguments):
+    return view("plot", *arguments)
 
 
-def write_rings(folder, radii, frames, segments=16):
-    """Rings about the y axis, each moving along it by its radius per frame."""
-    angle = 2 * np.pi * np.arange(segments + 1) / segments
-    circles = np.array(
-        [
-            [r * np.stack([np.cos(angle), t + 0 * angle, np.sin(angle)], axis=1) for r in radii]
-            for t in range(frames)
-        ]
-    )
-    file = create(folder / "trajectory.vtkhdf")
-    write_frames(file, range(frames))
-    start, end = (part.reshape(frames, -1, 3) for part in (circles[:, :, :-1], circles[:, :, 1:]))
-    write_segments(file, start, end)
-    return file
+def is_red(image):
+    return image[..., 0] > 1.3 * image[..., 2] + 20
+
+
+def is_blue(image):
+    return is_red(image[..., 2::-1])
+
+
+def assert_near_each(points, places, reach):
+    distances = np.linalg.norm(points[:, None] - places, axis=2)
+    assert max(distances.min(axis=0).max(), distances.min(axis=1).max()) < reach
 
 
 def coloured_share(picture):
@@ -59,14 +45,14 @@ def test_the_side_view_follows_each_ring_along_its_travel(tmp_path):
 
 
 @pytest.mark.parametrize(("rings", "frames"), [(1, 1), (1250, 2)])
-def test_one_frame_or_many_segments_with_probes(tmp_path, plot, rings, frames):
+def test_one_frame_or_many_segments_with_probes(tmp_path, rings, frames):
     with write_rings(tmp_path, np.linspace(1, 2, rings), frames) as file:
         write_probes(file, np.eye(3), np.ones((frames, 3, 3)))
     assert plot(tmp_path, "-o", tmp_path / "new/p.png") == (0, "")
     assert coloured_share(tmp_path / "new/p.png") > 0.002
 
 
-def test_a_last_frame_that_is_not_finite_is_left_out(tmp_path, plot):
+def test_a_last_frame_that_is_not_finite_is_left_out(tmp_path):
     with write_rings(tmp_path, [1.0], 3) as file:
         file["fields/segments/start"][2] = np.nan
     assert plot(tmp_path, "-o", tmp_path / "p.png") == (0, "")
@@ -76,13 +62,6 @@ def test_a_failed_case_with_ragged_sets_is_drawn_with_its_message(tmp_path):
     figure = draw(open_run(write_campaign(tmp_path))[2], "rings")
     figure.savefig(tmp_path / "p.svg")
     assert "failed: diverged at step 20" in (tmp_path / "p.svg").read_text()
-
-
-def write_points(file, name, position, **values):
-    put(file, f"fields/{name}/position", position, "m")
-    for key, value in values.items():
-        put(file, f"fields/{name}/{key}", value, "1")
-    file[f"fields/{name}"].attrs.update(cell="vertex", points="position")
 
 
 def write_smoke(folder):
@@ -99,19 +78,15 @@ def write_smoke(folder):
 
 def test_frames_show_a_growing_set_coloured_by_group(tmp_path):
     first, last = draw_frames(write_smoke(tmp_path), "", [0, -1], ["xz"], ["tracers"]).axes
-    assert (len(first.collections), len(last.collections)) == (1, 2)
-    dots = last.collections[1]
-    colors = {
-        tuple(point): tuple(color)
-        for point, color in zip(dots.get_offsets().data, dots.get_facecolors(), strict=True)
-    }
-    assert colors[1, 0] == colors[0, 1] != colors[0, 0]
+    assert not len(drawn_points(first))
+    assert_near_each(drawn_points(last, is_red), [[1, 0], [0, 1]], 0.2)
+    assert_near_each(drawn_points(last, is_blue), [[0, 0]], 0.2)
 
 
-def test_a_body_is_drawn_where_it_has_moved_to(tmp_path, plot):
+def test_a_body_is_drawn_where_it_has_moved_to(tmp_path):
     case = write_smoke(tmp_path)
-    assert_allclose(surfaces(case, 0), [np.eye(3)])
-    assert_allclose(surfaces(case, 1), [[[5, 1, 0], [4, 0, 0], [5, 0, 1]]], atol=1e-15)
+    assert_allclose(Bodies(case, ()).points(0), np.eye(3))
+    assert_allclose(Bodies(case, ()).points(1), [[5, 1, 0], [4, 0, 0], [5, 0, 1]], atol=1e-15)
     assert plot(tmp_path, "-o", tmp_path / "p.png") == (0, "")
 
 
@@ -121,8 +96,8 @@ def test_point_vortices_are_drawn_in_their_plane_by_sign(tmp_path):
         write_points(file, "vortices", np.arange(12.0).reshape(2, 2, 3) * [1, 1, 0])
         put(file, "constants/vortices/circulation", [1.0, -1.0], "m^2/s")
     (plane,) = draw(open_run(tmp_path)[0], "").axes
-    assert_allclose(plane.collections[0].get_offsets().data, [[6, 7], [9, 10]])
-    assert len(np.unique(plane.collections[0].get_facecolors(), axis=0)) == 2
+    assert_near_each(drawn_points(plane, is_red), [[6, 7]], 0.2)
+    assert_near_each(drawn_points(plane, is_blue), [[9, 10]], 0.2)
 
 
 @pytest.mark.parametrize(
@@ -133,7 +108,7 @@ def test_point_vortices_are_drawn_in_their_plane_by_sign(tmp_path):
         (["--views", "xy"], "needs --frames"),
     ],
 )
-def test_a_bad_choice_of_what_to_draw_exits_2(tmp_path, plot, options, cause):
+def test_a_bad_choice_of_what_to_draw_exits_2(tmp_path, options, cause):
     write_smoke(tmp_path)
     code, errors = plot(tmp_path, "-o", tmp_path / "p.png", *options)
     assert code == 2
@@ -148,7 +123,7 @@ def test_a_bad_choice_of_what_to_draw_exits_2(tmp_path, plot, options, cause):
         (".", "dataset.h5", 0, "must end in .png"),
     ],
 )
-def test_bad_input_exits_2_with_its_cause(tmp_path, plot, run, picture, case, cause):
+def test_bad_input_exits_2_with_its_cause(tmp_path, run, picture, case, cause):
     write_campaign(tmp_path)
     code, errors = plot(tmp_path / run, "-o", tmp_path / picture, "--case", case)
     assert code == 2
@@ -156,7 +131,7 @@ def test_bad_input_exits_2_with_its_cause(tmp_path, plot, run, picture, case, ca
     assert not (tmp_path / "p.png").exists()
 
 
-def test_a_dataset_that_is_gaining_cases_is_drawn_with_a_warning(tmp_path, plot):
+def test_a_dataset_that_is_gaining_cases_is_drawn_with_a_warning(tmp_path):
     (write_campaign(tmp_path) / "unfinished").mkdir()
     code, errors = plot(tmp_path, "-o", tmp_path / "p.png")
     assert code == 0

@@ -254,10 +254,11 @@ def test_obstacles_are_stored_and_drawn():
     with open_run("out") as opened:
         for view, area in {"xy": 4 + 4 * np.pi + 4, "xz": 5 + 4 * np.pi + np.pi / 4}.items():
             [axes] = draw_frames(opened[0], "", [0], [view], ["obstacles"]).axes
-            [faces] = axes.collections
-            x, y = np.array([path.vertices for path in faces.get_paths()]).T
-            # The faces that look at the viewer tile the outlines. Circles are polygons of 32 sides.
-            assert (x[:-1] * y[1:] - x[1:] * y[:-1]).sum() / 2 == pytest.approx(area, rel=0.01)
+            [image] = axes.images
+            left, right, bottom, top = image.get_extent()
+            covered = np.mean(image.get_array()[..., 3] > 32) * (right - left) * (top - bottom)
+            # Circles are polygons of 32 sides, and boxes have their edges drawn.
+            assert covered == pytest.approx(area, rel=0.02)
             assert axes.get_xlim()[0] < -6
 
 

@@ -4,17 +4,16 @@ import argparse
 from pathlib import Path
 
 from .._run import open_run
-from . import Commands
+from . import VIEWS, Commands, add_case, chosen_case
 
 
 def register(commands: Commands) -> None:
     plot = commands.add_parser("plot", help="draw one case on axes, with its series")
     plot.set_defaults(act=_plot)
-    plot.add_argument("run", type=Path, help="the run's folder or file")
+    add_case(plot)
     plot.add_argument(
         "-o", "--output", type=Path, required=True, metavar="PICTURE", help="a .png, .pdf or .svg"
     )
-    plot.add_argument("--case", type=int, default=0, metavar="N", help="the case (default: 0)")
     plot.add_argument(
         "--frames",
         type=int,
@@ -25,7 +24,7 @@ def register(commands: Commands) -> None:
     plot.add_argument(
         "--views",
         nargs="+",
-        choices=["xy", "xz", "yx", "yz", "zx", "zy"],
+        choices=VIEWS,
         help="with --frames, a row for each: the axes to the right and up (default: xy xz; "
         "for a fluid, one view)",
     )
@@ -42,11 +41,9 @@ def _plot(options: argparse.Namespace) -> None:
     if options.output.suffix.lower() not in (".png", ".pdf", ".svg"):
         refuse(f"{options.output} must end in .png, .pdf or .svg")
 
-    with open_run(options.run) as run:
-        if not 0 <= options.case < len(run):
-            refuse(f"--case is {options.case}; the run has cases 0 to {len(run) - 1}")
-        title = run.folder.name + (f", case {options.case}" if len(run) > 1 else "")
-        case = run[options.case]
+    with open_run(options.run, partial=True) as run:
+        case = chosen_case(run, options.case)
+        title = run.folder.name + (f", case {case.number}" if run._is_dataset else "")
         if options.frames:
             figure = draw_frames(case, title, options.frames, options.views, options.sets)
         else:

@@ -1,0 +1,98 @@
+"""Writes pictures and films. A film's frames are written as they come, and none is kept."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+
+from PIL import GifImagePlugin, Image
+
+from .._files import RunError
+
+PICTURES = (".png", ".jpg", ".jpeg")
+FILMS = (".gif", ".mp4")
+
+
+@contextmanager
+def whole_or_absent(path: Path) -> Iterator[Path]:
+    """Gives a name to write under, which becomes `path` if all goes well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}-{path.name}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_picture(path: Path, picture: Image.Image) -> None:
+    with whole_or_absent(path) as draft:
+        picture.save(draft, quality=88, subsampling=0, optimize=path.suffix.lower() != ".png")
+
+
+def write_film(path: Path, frames: Iterable[Image.Image], fps: float) -> None:
+    with whole_or_absent(path) as draft:
+        (_write_gif if path.suffix.lower() == ".gif" else _write_mp4)(draft, iter(frames), fps)
+
+
+def _write_gif(path: Path, frames: Iterator[Image.Image], fps: float) -> None:
+    # Pillow's own `save_all` holds every frame until the end.
+    with path.open("wb") as file:
+        for number, frame in enumerate(frames):
+            indexed = _indexed(frame)
+            if number == 0:
+                file.writelines(GifImagePlugin.getheader(indexed.copy(), info={"loop": 0})[0])
+            # A GIF counts hundredths of a second, and viewers slow down what has fewer than two.
+            hundredths = max(round(100 * (number + 1) / fps) - round(100 * number / fps), 2)
+            parts = GifImagePlugin.getdata(
+                indexed, duration=10 * hundredths, include_color_table=True
+            )
+            file.writelines(parts)
+            parts.clear()
+        file.write(b";")
+
+
+def _indexed(frame: Image.Image) -> Image.Image:
+    """In 256 colours, of which the background's is exact so that it does not flicker."""
+    indexed = frame.quantize(256, Image.Quantize.FASTOCTREE)
+    palette, corner = indexed.getpalette() or [], (frame.width - 1, frame.height - 1)
+    entry = 3 * indexed.crop((*corner, *frame.size)).tobytes()[0]
+    palette[entry : entry + 3] = frame.crop((*corner, *frame.size)).tobytes()
+    indexed.putpalette(palette)
+    return indexed
+
+
+def _ffmpeg() -> str:
+    # A cluster's own ffmpeg often lacks H.264, so the one of the extra comes first.
+    with suppress(ImportError, RuntimeError):
+        import imageio_ffmpeg
+
+        return str(imageio_ffmpeg.get_ffmpeg_exe())
+    if found := shutil.which("ffmpeg"):
+        return found
+    raise RunError(
+        "an MP4 needs ffmpeg: put it on the PATH, or pip install imageio-ffmpeg; a GIF does not"
+    )
+
+
+def _write_mp4(path: Path, frames: Iterator[Image.Image], fps: float) -> None:
+    command = [_ffmpeg(), "-y", "-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgb24"]
+    first = next(frames)
+    command += ["-s", f"{first.width}x{first.height}", "-r", f"{fps:.9g}", "-i", "-"]
+    # Players want even sides. One thread and a short look ahead keep the encoder small.
+    command += ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-c:v", "libx264", "-pix_fmt", "yuv420p"]
+    command += ["-crf", "18", "-preset", "veryfast", "-threads", "1", "-movflags", "+faststart"]
+    with tempfile.TemporaryFile() as errors:
+        encoder = subprocess.Popen([*command, f"file:{path}"], stdin=subprocess.PIPE, stderr=errors)
+        with suppress(BrokenPipeError), encoder:
+            assert encoder.stdin is not None
+            for frame in chain([first], frames):
+                encoder.stdin.write(frame.tobytes())
+        if encoder.wait():
+            errors.seek(0)
+            said = errors.read().decode(errors="replace").strip().partition("\n")[0]
+            raise OSError(f"ffmpeg failed: {said or f'exit code {encoder.returncode}'}")
