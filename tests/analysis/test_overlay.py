@@ -1,0 +1,191 @@
+"""The overlay, on frames in which a camera of known pose and lens sees the printed marker."""
+
+import csv
+import json
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
+
+from analysis.viewing import is_coloured, pixels, view, write_beam
+from lissom import open_run
+from lissom._overlay.compose import Composer
+from lissom._overlay.footage import Lens, read_lens
+from lissom._render.scene import Scene, Style
+
+SIZE = (480, 360)
+MATRIX = np.array([[520.0, 0, 245], [0, 505, 172], [0, 0, 1]])
+DISTORTION = np.array([-0.25, 0.08, 0.002, -0.001, 0])
+# From the marker to the camera: a turn, and a shift in metres.
+POSES = [([2.3, 0.4, -0.3], [-0.03, 0.05, 0.5]), ([1.2, -2.0, 0.8], [0.06, 0.04, 0.55])]
+# The ends of a beam in each of two frames, 0.5 s apart.
+ENDS = np.array([[[-0.1, 0, 0.08], [0.12, 0.03, 0.1]], [[-0.1, 0, 0.08], [0.1, -0.1, 0.13]]])
+
+
+@pytest.fixture(scope="module")
+def footage(tmp_path_factory):
+    """Each pixel's rays are followed to the page that `marker` prints, at 300 dots an inch."""
+    folder = tmp_path_factory.mktemp("footage")
+    assert view("marker", "-o", folder / "marker.png") == (0, "")
+    page = cv2.blur(cv2.imread(str(folder / "marker.png"), cv2.IMREAD_GRAYSCALE), (5, 5))
+    fine = (np.indices((2 * SIZE[0], 2 * SIZE[1])).T.reshape(-1, 1, 2) - 0.5) / 2
+    rays = cv2.convertPointsToHomogeneous(cv2.undistortPoints(fine, MATRIX, DISTORTION))[:, 0]
+    (folder / "frames").mkdir()
+    for name, (turn, shift) in zip(["9.png", "10.png"], POSES, strict=True):
+        rotation = cv2.Rodrigues(np.array(turn))[0]
+        eye, ways = -rotation.T @ shift, rays @ rotation
+        on_page = (eye - ways * eye[2] / ways[:, 2:])[:, :2] * [1, -1] * 300 / 0.0254
+        lookup = (on_page + (len(page) - 1) / 2).reshape(2 * SIZE[1], -1, 2).astype(np.float32)
+        seen = cv2.remap(page, lookup, None, cv2.INTER_LINEAR, borderValue=170)
+        seen = cv2.resize(seen, SIZE, interpolation=cv2.INTER_AREA)
+        noise = np.random.default_rng(0).normal(0, 2, seen.shape)
+        Image.fromarray((20 + 0.8 * seen + noise).astype(np.uint8)).save(folder / "frames" / name)
+    Image.new("L", SIZE, 170).save(folder / "frames/11.png")
+    file = cv2.FileStorage(str(folder / "camera.yaml"), cv2.FILE_STORAGE_WRITE)
+    file.write("camera_matrix", MATRIX)
+    file.write("distortion_coefficients", DISTORTION)
+    file.release()
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def work_in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def overlay(footage, *options, ends=ENDS, frames="frames", camera="camera.yaml"):
+    beam = write_beam(Path("beam"), ends, 0.003)
+    return view(
+        "overlay", beam, footage / frames, "--camera", footage / camera, "--fps", 2, *options
+    )
+
+
+def assert_beam_is_seen(picture, ends, pose):
+    """Its pixels lie evenly about the curve into which OpenCV's lens bends its axis."""
+    axis = np.linspace(*ends, 400)
+    curve = cv2.projectPoints(axis, *map(np.array, pose), MATRIX, DISTORTION)[0][:, 0]
+    drawn = np.argwhere(is_coloured(picture))[:, ::-1]
+    offsets = drawn[:, None] - curve
+    distances = np.linalg.norm(offsets, axis=2)
+    depth = (axis @ cv2.Rodrigues(np.array(pose[0]))[0].T + pose[1])[:, 2]
+    # Smoothing at two stages, and the video's coarse colours, spread its edge.
+    assert (distances - 0.003 * MATRIX[0, 0] / depth).min(axis=1).max() < 2
+    assert distances.min(axis=0).max() < 1
+    assert np.linalg.norm(offsets[range(len(drawn)), distances.argmin(axis=1)].mean(axis=0)) < 1
+
+
+@pytest.mark.parametrize("pose", POSES)
+def test_with_the_true_pose_the_beam_is_centred_within_a_tenth_of_a_pixel(pose):
+    scene = Scene(open_run(write_beam(Path("beam"), ENDS, 0.003))[0], [0], Style())
+    composer = Composer(scene, Lens(MATRIX, DISTORTION), SIZE, np.zeros(3), np.zeros(3))
+    pose = [np.array(part) for part in pose]
+    black, white = (np.full((360, 480, 3), level, np.uint8) for level in (0, 255))
+    cover = (
+        255 - np.subtract(composer.draw(white, 0, *pose), composer.draw(black, 0, *pose))[..., 0]
+    )
+    curve = cv2.projectPoints(np.linspace(*ENDS[0], 400), *pose, MATRIX, DISTORTION)[0][:, 0]
+    offsets = np.argwhere(cover)[:, None, ::-1] - curve
+    offsets = offsets[range(len(offsets)), np.linalg.norm(offsets, axis=2).argmin(axis=1)]
+    assert_allclose(np.average(offsets, axis=0, weights=cover[cover > 0]), 0, atol=0.1)
+
+
+def test_the_pose_is_found_and_the_beam_is_drawn_where_the_lens_would_see_it(footage):
+    code, errors = overlay(footage, "-o", "out", "--poses", "poses.csv")
+    assert (code, errors[:38]) == (0, "warning: 1 of 3 frames do not show the")
+    _, *rows, lost = csv.reader(Path("poses.csv").read_text().splitlines())
+    for number, (row, (turn, shift)) in enumerate(zip(rows, POSES, strict=True)):
+        found = np.array(row[2:8], float)
+        between = cv2.Rodrigues(found[:3])[0].T @ cv2.Rodrigues(np.array(turn))[0]
+        assert np.degrees(np.linalg.norm(cv2.Rodrigues(between)[0])) < 0.2
+        assert_allclose(found[3:], shift, atol=0.001)
+        assert_beam_is_seen(pixels(f"out/overlay-00000{number}.png"), ENDS[number], (turn, shift))
+    assert lost == ["2", "1", *[""] * 7]
+    assert_array_equal(pixels("out/overlay-000002.png"), pixels(footage / "frames/11.png"))
+
+
+def test_the_marker_may_lie_anywhere_in_the_case_and_be_partly_hidden(footage):
+    frame = pixels(footage / "frames/9.png").astype(np.uint8)
+    middle = cv2.projectPoints(
+        np.array([[0.04, -0.04, 0]]), *map(np.array, POSES[0]), MATRIX, DISTORTION
+    )
+    cv2.circle(frame, middle[0].ravel().astype(int), 25, (120, 120, 120), -1)
+    Image.fromarray(frame).save("hand.png")
+    # The marker's x is the case's y.
+    ends = ENDS @ [[0, 1, 0], [-1, 0, 0], [0, 0, 1]] + [3, 4, 5]
+    place = ["--marker-at", 3, 4, 5, "--marker-turn-deg", 0, 0, 90, "--start", 0.5]
+    assert overlay(footage, "-o", "out", *place, ends=ends, frames=Path.cwd() / "hand.png") == (
+        0,
+        "",
+    )
+    assert_beam_is_seen(pixels("out/overlay-000000.png"), ENDS[1], POSES[0])
+
+
+def test_a_video_gives_a_video_at_its_own_rate(footage):
+    video = cv2.VideoWriter("in.avi", cv2.VideoWriter.fourcc(*"MJPG"), 2, SIZE)
+    for name in ("9.png", "10.png"):
+        video.write(cv2.imread(str(footage / "frames" / name)))
+    video.release()
+    beam = write_beam(Path("beam"), ENDS, 0.003)
+    camera = ["--camera", footage / "camera.yaml"]
+    assert view("overlay", beam, "in.avi", *camera, "-o", "out.mp4") == (0, "")
+    result = cv2.VideoCapture("out.mp4")
+    assert result.get(cv2.CAP_PROP_FPS) == 2
+    for ends, pose in zip(ENDS, POSES, strict=True):
+        assert_beam_is_seen(result.read()[1], ends, pose)
+
+
+ROS = """image_width: 480
+image_height: 360
+camera_matrix:
+  rows: 3
+  cols: 3
+  data: [520, 0, 245, 0, 505, 172, 0, 0, 1]
+distortion_model: plumb_bob
+distortion_coefficients:
+  rows: 1
+  cols: 5
+  data: [-0.25, 0.08, 0.002, -0.001, 0]
+"""
+JSON = json.dumps({"camera_matrix": MATRIX.tolist(), "distortion_coefficients": [list(DISTORTION)]})
+
+
+@pytest.mark.parametrize("text", [ROS, "\ufeff" + ROS.replace("\n", "\r\n"), "---\n" + ROS, JSON])
+def test_a_calibration_may_come_from_ros_or_as_json(text):
+    Path("camera").write_bytes(text.encode())
+    lens = read_lens(Path("camera"), *SIZE)
+    assert_array_equal(lens.matrix, MATRIX)
+    assert_array_equal(lens.distortion, DISTORTION)
+
+
+@pytest.mark.parametrize(
+    ("camera", "frames", "cause"),
+    [
+        (ROS, "frames/11.png", "no frame of"),
+        (ROS, "camera.yaml", "is not a video"),
+        (ROS, "absent", "does not exist"),
+        (ROS.replace("480", "960"), "frames", "is for frames of 960 x 360"),
+        (ROS.replace("520", "f"), "frames", "camera_matrix must be"),
+        (ROS.replace("plumb_bob", "equidistant"), "frames", "not OpenCV's pinhole"),
+        (JSON.replace("distortion_coefficients", "dist"), "frames", "has dist, but no"),
+        ("{{", "frames", "is not UTF-8 YAML"),
+    ],
+)
+def test_bad_input_gets_one_line_and_no_film(footage, camera, frames, cause):
+    Path("camera").write_text(camera)
+    code, errors = overlay(footage, "-o", "f.gif", frames=frames, camera=Path.cwd() / "camera")
+    assert (code, errors.count("\n")) == (2, 1)
+    assert cause in errors
+    assert not list(Path().glob("*f.gif"))
+
+
+def test_without_opencv_the_extra_is_named(monkeypatch):
+    for name in [name for name in sys.modules if name.startswith("lissom._overlay")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "cv2", None)
+    code, errors = view("marker", "-o", "marker.pdf")
+    assert code == 2
+    assert "pip install opencv-python-headless" in errors
