@@ -1,6 +1,7 @@
 """CSV files as columns."""
 
 import csv
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,16 @@ from ._files import RunError
 
 TEXT_COLUMNS = ("status", "message", "row", "column", "metric")
 MOST_PRINTED = 20
+# What a spreadsheet would compute, were it not for the apostrophes. Lissom writes one more.
+FORMULA = re.compile(r"[' \t\r\n]*[=+\-@]")
+
+
+def guarded(text: str) -> str:
+    return "'" + text if FORMULA.match(text) else text
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
 
 
 class Table(dict[str, Array]):
@@ -48,7 +59,10 @@ def read_columns(path: Path) -> Table:
         raise RunError(f"{path} is damaged: {error}") from error
     if not header or any(len(row) != len(header) for row in rows):
         raise RunError(f"{path} is damaged: it is not a whole table")
-    return Table({name: column(name, [row[i] for row in rows]) for i, name in enumerate(header)})
+    table = Table({name: column(name, [row[i] for row in rows]) for i, name in enumerate(header)})
+    for texts in (values for values in table.values() if values.dtype == object):
+        texts[:] = [_unguarded(text) for text in texts]
+    return table
 
 
 def column(name: str, cells: list[str]) -> Array:

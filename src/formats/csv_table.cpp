@@ -13,13 +13,21 @@
 namespace lissom::formats {
 namespace {
 
+/// Whether a spreadsheet would compute the text, were it not for apostrophes at its start.
+bool is_formula(std::string_view text) {
+  const std::size_t start = text.find_first_not_of("' \t\r\n");
+  return start != std::string_view::npos &&
+         std::string_view("=+-@").find(text[start]) != std::string_view::npos &&
+         !parse_real(text.substr(start));
+}
+
 std::string text_of(const Cell& cell) {
   std::string text;
   for (std::size_t at = 0; at < cell.text.size(); ++at) {
     text += cell.text[at];
     if (cell.quoted && cell.text[at] == '"') ++at;
   }
-  return text;
+  return text.starts_with('\'') && is_formula(text) ? text.substr(1) : text;
 }
 
 std::vector<std::string> names_of(const CsvSource& source, const KeyHeader& header) {
@@ -88,8 +96,9 @@ TextTable read_table(const std::filesystem::path& path) {
 
 std::string csv_line(const std::vector<std::string>& cells) {
   std::string line;
-  for (const std::string& cell : cells) {
-    if (&cell != cells.data()) line += ',';
+  for (const std::string& given : cells) {
+    if (&given != cells.data()) line += ',';
+    const std::string cell = is_formula(given) ? '\'' + given : given;
     if (!needs_quotes(cell) && !(cell.empty() && cells.size() == 1)) {
       line += cell;
       continue;

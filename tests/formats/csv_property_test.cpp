@@ -116,7 +116,7 @@ TEST(CsvProperty, TextSurvivesWritingAndReading) {
     std::string file = csv_line(header);
     std::vector<Row> rows(1 + draws.below(4), Row(header.size()));
     for (Row& row : rows) {
-      for (std::string& cell : row) cell = draws.text("ab \t\n\",;|#%/[]", 6);
+      for (std::string& cell : row) cell = draws.text("ab \t\n\",;|#%/[]=-'", 6);
       // A row of empty cells is a blank row.
       if (row.size() > 1) row[draws.below(row.size())] += 'c';
       file += csv_line(row);

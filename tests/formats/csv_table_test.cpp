@@ -56,6 +56,15 @@ TEST(CsvTable, QuotesAsRfc4180Does) {
   EXPECT_EQ(csv_line({""}), "\"\"\n");
 }
 
+TEST(CsvTable, KeepsFormulasFromSpreadsheets) {
+  const Row formulas{"=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "'=1"};
+  EXPECT_EQ(csv_line(formulas), "'=1+1,'+A1,'-2+3,'@SUM(A1),' =1,''=1\n");
+  EXPECT_THAT(read(csv_line({"a", "b", "c", "d", "e", "f"}) + csv_line(formulas)).rows,
+              ElementsAre(formulas));
+  EXPECT_EQ(csv_line({"-1", "-1.5e-07", "+2", "-inf", "-nan", "a=b", "'a", "[-1]"}),
+            "-1,-1.5e-07,+2,-inf,-nan,a=b,'a,[-1]\n");
+}
+
 TEST(CsvTable, ReadsResultsBack) {
   const Row header{"case", "status", "time.dt", "energy", "message"};
   const Row failed{"0", "failed", "1.000", "", "step 3: \"x\" is nan, and\n\n# so is y\n"};
