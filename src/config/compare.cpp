@@ -15,10 +15,10 @@ std::string show(const Node* node) {
 }
 
 void compare(const Node* before, const Node* now, const std::string& path,
-             std::vector<std::string>& found);
+             std::vector<Change>& found);
 
 void compare_maps(const Node& before, const Node& now, const std::string& path,
-                  std::vector<std::string>& found) {
+                  std::vector<Change>& found) {
   const std::size_t known = found.size();
   for (const Node& item : before.items) {
     compare(before.find(item.name), now.find(item.name), join_path(path, item.name), found);
@@ -30,12 +30,12 @@ void compare_maps(const Node& before, const Node& now, const std::string& path,
   }
   if (found.size() == known &&
       !std::ranges::equal(before.items, now.items, {}, &Node::name, &Node::name)) {
-    found.push_back(fmt::format("{} has other keys, or another order", path));
+    found.push_back({.path = path, .before = {}, .now = {}});
   }
 }
 
 void compare(const Node* before, const Node* now, const std::string& path,
-             std::vector<std::string>& found) {
+             std::vector<Change>& found) {
   if (before == nullptr && now == nullptr) return;
   if (before != nullptr && now != nullptr && before->form == now->form) {
     if (before->is_map()) {
@@ -49,14 +49,25 @@ void compare(const Node* before, const Node* now, const std::string& path,
       return;
     }
   }
-  found.push_back(fmt::format("{} was {} and is now {}", path, show(before), show(now)));
+  found.push_back({.path = path, .before = show(before), .now = show(now)});
 }
 
 }  // namespace
 
+std::vector<Change> changes(const Node& before, const Node& now) {
+  std::vector<Change> found;
+  compare(&before, &now, "", found);
+  return found;
+}
+
 std::vector<std::string> differences(const Node& before, const Node& now) {
   std::vector<std::string> found;
-  compare(&before, &now, "", found);
+  for (const Change& change : changes(before, now)) {
+    found.push_back(
+        change.before.empty()
+            ? fmt::format("{} has other keys, or another order", change.path)
+            : fmt::format("{} was {} and is now {}", change.path, change.before, change.now));
+  }
   return found;
 }
 

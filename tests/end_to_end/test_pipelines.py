@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 from programs import (
     EXAMPLES,
     TOYS,
@@ -143,6 +144,7 @@ def test_failed_cases_leave_their_cells_empty(pipeline):
         ("stages.1.config.rate=-1", "rate is -1"),
         ("table.0.stage=decoy", "expected one of decay, reader"),
         ("table.0.published=high", "a published value is high"),
+        ("report.pictures=[{stage: decoy}]", "report.pictures.0.stage is"),
         ("budget=huge", "expected one of smoke, desk, paper"),
         ("stages.0.set.sweep.grid={seed: [7, 8]}", "sweeps seed itself"),
         ("seeds=[1,1]", "seeds has 1 twice"),
@@ -157,6 +159,15 @@ def test_a_bad_pipeline_is_refused_before_any_work(pipeline, override, message):
 def test_a_costly_stage_can_keep_its_seeds_for_the_paper(pipeline, budget, seeds):
     toys("run", pipeline, "stages.0.seeds=each_for_paper", f"budget={budget}", "-o", "out")
     assert results("out", "table.csv")[0]["seeds"] == seeds
+
+
+def test_the_resolved_config_says_how_each_stage_differs_from_the_paper(pipeline):
+    def reduced(*overrides):
+        return yaml.safe_load(toys("check", pipeline, *overrides).stdout)["stages"][0]["reduced"]
+
+    assert reduced("budget=smoke") == [{"key": "time.steps", "here": "1", "paper": "6"}]
+    (fault,) = reduced("stages.0.budgets.paper={ratte: 1}")
+    assert "did you mean rate?" in fault["paper"]
 
 
 def test_a_note_gives_other_metrics_beside_a_cell(pipeline):

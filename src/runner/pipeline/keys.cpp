@@ -2,6 +2,35 @@
 #include "runner/plan/common_keys.hpp"
 
 namespace lissom::runner {
+namespace {
+
+config::Key reduced_key() {
+  using namespace config;
+  return list_of(map("reduced",
+                     "Lissom writes this in place of budgets, for reports: how the stage differs "
+                     "from itself under the budget paper.",
+                     {text("key", "A dotted path into the stage's config."),
+                      text("here", "Its value in this run."),
+                      text("paper", "Its value under the budget paper.")}))
+      .optional();
+}
+
+config::Key report_key() {
+  using namespace config;
+  return map("report", "For `lissom-view report`. Nothing here changes a result.",
+             {text("title", "The heading of the page.").optional(),
+              text("about", "What a reader should know first. A line break starts a paragraph.")
+                  .optional(),
+              named(text("metrics", "What each metric means, with its unit.")).optional(),
+              list_of(map("pictures", "The cases to draw, in place of an automatic choice.",
+                          {text("stage", "The stage that holds the case."),
+                           paths("where", "Swept values that the case has.").optional(),
+                           text("caption", "Shown below the picture.").optional()}))
+                  .optional()})
+      .optional();
+}
+
+}  // namespace
 
 config::Keys pipeline_keys() {
   using namespace config;
@@ -28,7 +57,8 @@ config::Keys pipeline_keys() {
                 choice("seeds", {"each", "first", "each_for_paper"},
                        "Which of the pipeline's seeds it runs with. each_for_paper is first under "
                        "the other budgets.")
-                    .or_default("each")})),
+                    .or_default("each"),
+                reduced_key()})),
        list_of(
            map("table", "Cells of table.csv and table.md. Each is a mean over seeds.",
                {text("stage", "The stage whose results are read."),
@@ -51,7 +81,8 @@ config::Keys pipeline_keys() {
                     .optional(),
                 text("note", "Shown beside the cells in table.md, to say why they differ.")
                     .optional()}))
-           .optional()});
+           .optional(),
+       report_key()});
   return keys;
 }
 

@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 
+#include "base/error.hpp"
+#include "config/compare.hpp"
 #include "config/merge.hpp"
 #include "config/resolve.hpp"
 #include "job/live.hpp"
@@ -35,10 +38,10 @@ void substitute(Node& node, const std::function<std::string(const std::string&, 
   }
 }
 
-std::vector<config::Override> overrides_of(const Node& pipeline, const Node& stage) {
+std::vector<config::Override> overrides_of(const Node& stage, const std::string& budget) {
   std::vector<config::Override> overrides;
-  const std::string budget = "budgets." + config::Value(pipeline)["budget"].text();
-  for (const Node* const changes : {stage.find("set"), config::node_at(stage, budget)}) {
+  for (const Node* const changes :
+       {stage.find("set"), config::node_at(stage, "budgets." + budget)}) {
     if (changes == nullptr) continue;
     for (const Node& change : changes->items) overrides.push_back({change.name, change});
   }
@@ -61,12 +64,12 @@ void apply_seeds(const Node& seeds, bool first_only, const config::Key& key, Nod
   }
 }
 
-config::Layers layers_of(const Node& pipeline, const Node& stage) {
+config::Layers layers_of(const Node& stage, const std::string& budget) {
   const Node& source = config::Value(stage)["config"].node();
-  if (source.is_map()) return {source, overrides_of(pipeline, stage)};
+  if (source.is_map()) return {source, overrides_of(stage, budget)};
   const Node file = config::resolve(source, config::file("", ""), "config", Extent::whole);
   config::require_files(file, "config");
-  return {file.path(), overrides_of(pipeline, stage)};
+  return {file.path(), overrides_of(stage, budget)};
 }
 
 /// A table of cases that an earlier stage makes cannot be read yet, and stays as it is.
@@ -78,6 +81,50 @@ Node resolve_config(const Kind& kind, Node merged) {
   Node resolved = Experiment(kind, merged).config();
   resolved.member("sweep").set("cases", cases);
   return resolved;
+}
+
+/// With the seeds of the pipeline's own budget, whatever `layers` has.
+Node resolve_layers(const Kind& kind, const config::Layers& layers, const Node& pipeline,
+                    const Node& stage) {
+  const config::Key key = root_key(kind);
+  Node merged = layers.merged(key);
+  if (const Node* const seeds = pipeline.find("seeds")) {
+    const config::Value which = config::Value(stage)["seeds"];
+    const bool each = which.is("each") ||
+                      (which.is("each_for_paper") && config::Value(pipeline)["budget"].is("paper"));
+    apply_seeds(*seeds, !each, key, merged);
+  }
+  return resolve_config(kind, std::move(merged));
+}
+
+/// The stage's key `reduced`. A fault in the budget paper is noted there, and stops no other
+/// budget.
+Node list_reductions(const Kind& kind, const Node& resolved, const Node& pipeline,
+                     const Node& stage) {
+  std::vector<config::Change> changes;
+  try {
+    const Node full = resolve_layers(kind, layers_of(stage, "paper"), pipeline, stage);
+    changes = config::changes(full, resolved);
+  } catch (const InputError& error) {
+    changes = {{.path = "budgets.paper", .before = error.what(), .now = "not used"}};
+  }
+  Node list = Node::make(Node::Form::list, stage.where);
+  for (const config::Change& change : changes) {
+    if (change.before.empty()) continue;
+    Node& item = list.items.emplace_back(Node::make(Node::Form::map, stage.where));
+    item.set("key", Node::make(Node::Form::string, stage.where, change.path));
+    item.set("here", Node::make(Node::Form::string, stage.where, change.now));
+    item.set("paper", Node::make(Node::Form::string, stage.where, change.before));
+  }
+  return list;
+}
+
+void check_pictures(const Node& pictures, const std::vector<std::string>& stages) {
+  for (const config::Value& picture : config::Value(pictures, "report.pictures").items()) {
+    if (std::ranges::count(stages, picture["stage"].text()) == 0) {
+      picture["stage"].refuse("one of " + join(stages, ", "));
+    }
+  }
 }
 
 void check_seeds(const Node& seeds) {
@@ -98,6 +145,9 @@ Pipeline::Pipeline(Kinds kinds, const Node& merged)
   if (stages.items.empty()) config::refuse(stages, "stages", "at least one stage");
   for (Node& stage : stages.items) resolve_stage(kinds, stage);
   if (Node* const table = config_.find("table")) check_table(*table, stage_names());
+  if (const Node* const pictures = config::node_at(config_, "report.pictures")) {
+    check_pictures(*pictures, stage_names());
+  }
 }
 
 void Pipeline::resolve_stage(Kinds kinds, Node& stage) {
@@ -108,20 +158,14 @@ void Pipeline::resolve_stage(Kinds kinds, Node& stage) {
   if (Folder::is_reserved(name.text()))
     name.refuse("a name that Lissom does not use for a folder of its own");
 
-  const config::Layers layers = layers_of(config_, stage);
+  const config::Layers layers = layers_of(stage, config::Value(config_)["budget"].text());
   const Kind& kind = find_kind(kinds, layers.last("kind"));
-  const config::Key key = root_key(kind);
-  Node merged = layers.merged(key);
-  if (const Node* const seeds = config_.find("seeds")) {
-    const config::Value which = config::Value(stage)["seeds"];
-    const bool each = which.is("each") ||
-                      (which.is("each_for_paper") && config::Value(config_)["budget"].is("paper"));
-    apply_seeds(*seeds, !each, key, merged);
-  }
-  Node resolved = resolve_config(kind, std::move(merged));
+  Node resolved = resolve_layers(kind, layers, config_, stage);
   if (is_live(config::Value(resolved))) {
     name.fail(fmt::format("stage {} is live, but a pipeline has no standard input", name.text()));
   }
+  std::optional<Node> reduced;
+  if (stage.find("budgets") != nullptr) reduced = list_reductions(kind, resolved, config_, stage);
   Stage& added = stages_.emplace_back(Stage{.name = name.text(), .kind = &kind, .needs = {}});
   substitute(resolved, [&](const std::string& needed, Node& value) {
     const auto found = std::ranges::find(earlier, needed);
@@ -137,6 +181,7 @@ void Pipeline::resolve_stage(Kinds kinds, Node& stage) {
   stage.set("config", std::move(resolved));
   stage.erase("set");
   stage.erase("budgets");
+  if (reduced) stage.set("reduced", std::move(*reduced));
 }
 
 std::vector<std::string> Pipeline::stage_names() const {
