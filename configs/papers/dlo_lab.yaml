@@ -1,6 +1,22 @@
 # DLO-Lab (arXiv 2606.04206). docs/papers.md has the results.
 kind: pipeline
 seeds: [0, 1, 2]
+report:
+  title: DLO-Lab
+  about: >
+    Six optimisers on eight tasks of DLO-Lab: Benchmarking Deformable Linear Object Manipulations
+    with Differentiable Physics (arXiv 2606.04206), computed anew with Lissom's own simulator.
+
+    A published return is the best of three seeds, and ours is the mean over seeds. Published success
+    was judged by eye over several episodes, and ours is computed from the geometry of the best one.
+    Where the scene is our own, only scale and ranking compare. “idle” stands still, and “full_cmaes”
+    is CMA-ES with its published 20,400 episodes, unless the run is a smoke run. Where its episodes
+    are not set, an optimiser takes the published number.
+  metrics:
+    return: The sum of rewards in the best episode
+    success: 1 if the best episode meets the task's conditions; published as a share of episodes
+    idle_return: The return for standing still
+    shifted_success: The share of shifted starts from which the policy succeeds
 stages:
   # Eight tasks by six optimisers. Without episodes, each has its published budget. In
   # lasting contact gradients overflow single precision, so desk takes those in double.

@@ -2,6 +2,34 @@
 # the metrics are our own. docs/papers.md has the results.
 kind: pipeline
 seeds: [0, 1, 2]
+report:
+  title: Learned constraints
+  about: >
+    Chapter 4 of Y. Zhang, Design, Modeling, and Control of Soft Dynamic Systems (Dartmouth College,
+    2021), computed anew with Lissom. The chapter shows pictures and states no numbers, so the
+    scenes' values and the metrics are our own.
+
+    Each model learns from the positions of a position-based simulation, the teacher. “thesis” is a
+    model in the thesis's form, as we read it. “mended” is our variant, which conserves momentum and
+    has a pair term. Rollouts have 64, 256 or 10,000 particles; “pulled” is 64 under forces that the
+    data lack.
+  metrics:
+    error: The loss on held-out trajectories, relative to that of not projecting
+    untrained_error: The same relative loss before training
+    poly6_error: The largest difference between the learned kernel and Poly6, over Poly6's peak
+    viscosity: The XSPH coefficient that was learned
+    density_error: The mean of max(ρ/ρ₀ − 1, 0) at the end of a rollout, by Poly6
+    closest_pair: The least distance between particles at the end [m], of a spacing of 0.1 m
+    roundness: 4π area / perimeter² of the convex hull at the end; 1 for a disc, 0.785 for a square
+    worst_length_error: The largest relative error of a segment's length after any step
+  pictures:
+    - {stage: teacher_256, caption: "The teacher, on 256 particles."}
+    - {stage: mended_256, where: {constraint.model: abstract}, caption: A mended model.}
+    - {stage: thesis_256, where: {constraint.model: abstract}, caption: The same in the thesis's form.}
+    - {stage: mended_256, where: {constraint.model: gnn_linear}, caption: A mended graph network.}
+    - {stage: thesis_256, where: {constraint.model: gnn_linear}, caption: The same in the thesis's form.}
+    - {stage: mended_10000, where: {constraint.model: abstract}, caption: "10,000 particles."}
+    - {stage: learned_rope, caption: "A rope of 32, with constraints learned from ropes of 8."}
 stages:
   # The teachers. All seeds of the models share their data.
   - name: blobs
@@ -169,8 +197,12 @@ table:
   - {stage: rope, row: model, column: mended, metric: untrained_error}
   - {stage: mended, row: model, column: mended, metric: poly6_error}
   - {stage: thick, row: viscosity, column: data at 0.3, metric: viscosity}
-  # Only one of the models has this metric.
-  - {stage: mended, row: viscosity, column: data at 0.1, metric: viscosity, best: {least: viscosity}}
+  - stage: mended
+    row: viscosity
+    column: data at 0.1
+    metric: viscosity
+    best: {least: viscosity}
+    note: Only one of the models has this metric.
   - {stage: teacher_64, row: teacher, column: teacher 64, metric: density_error}
   - {stage: teacher_64, row: teacher, column: teacher 64, metric: closest_pair}
   - {stage: teacher_64, row: teacher, column: teacher 64, metric: roundness}

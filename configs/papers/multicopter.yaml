@@ -2,6 +2,36 @@
 # our own. docs/papers.md has the results.
 kind: pipeline
 seeds: [0, 1, 2]
+report:
+  title: Soft multicopters
+  about: >
+    Chapter 3 of Y. Zhang, Design, Modeling, and Control of Soft Dynamic Systems (Dartmouth College,
+    2021), computed anew with Lissom. The thesis gives sizes, moduli and counts. The shapes, the
+    damping, the weights and the definitions of the metrics are our own, so only the ranking compares.
+
+    “relinearising” is the thesis's controller on learned dynamics, and “trim” is our variant of it.
+    “rigid” and “geometry_updating” are the thesis's baselines. Each flies to a target for 20 s,
+    unless the row says otherwise or the run is a smoke run.
+  metrics:
+    survival_time: The time until the flight ends or the drone crashes [s]
+    final_error: The mean distance to the target over the last second [m]; no value after a crash
+    thrust_usage: The sum of all thrusts, over rotors and steps [N]
+    position_error: The mean distance to a waypoint over its last second, at the worst one [m]
+    velocity_error: The mean error of a commanded velocity over its last second, at the worst [m/s]
+    attitude_error: The same for a commanded attitude [rad]
+    shape_error: The same for a commanded shape [rad]
+    max_error: The greatest distance to the goal [m]
+    passed: 1 if the whole body goes through the opening with no crash
+    width_cut: The share of its width that the drone sheds in the passage
+    drift: The greatest distance to the goal across the passage [m]
+    clearance: The least distance from the surface to an obstacle [m]
+  pictures:
+    - {stage: flower, where: {controller.type: relinearising}, caption: "The Flower, with the thesis's controller."}
+    - {stage: flower_common, where: {controller.type: rigid}, caption: A baseline with the same weights.}
+    - {stage: flower_x15_common, where: {controller.type: rigid}, caption: That baseline at 15 times the modulus.}
+    - {stage: shapes, caption: Commanded shapes.}
+    - {stage: gap, caption: Folding to pass a gap.}
+    - {stage: hole, caption: Folding to pass a hole.}
 stages:
   # The Flower. Its seeds share one dataset, and differ in their first weights and their batches.
   - name: flower_data

@@ -2,6 +2,30 @@
 # the other references are our own. docs/papers.md has the results.
 kind: pipeline
 seeds: [0, 1, 2]
+report:
+  title: Vortex segments
+  about: >
+    The scenes of chapter 5 of Y. Zhang, Design, Modeling, and Control of Soft Dynamic Systems
+    (Dartmouth College, 2021), computed anew with Lissom.
+
+    The chapter shows pictures and states one number, so the scenes' values and the metrics are our
+    own. Merging stands in for viscosity and was tuned until the tubes reconnect, so the times
+    predict no Reynolds number.
+  metrics:
+    impulse: The magnitude of the linear impulse at the end [m⁴/s]
+    circulation_across: The circulation through the plane across the tubes [m²/s], by time [s]
+    circulation_between: The circulation through the plane between the tubes [m²/s], by time [s]
+    segments: How many there are at the end
+    particles: How many there are at the end
+  pictures:
+    - {stage: leapfrog, caption: Two rings leapfrog.}
+    - {stage: intersecting, where: {time.duration: 24}, caption: "Intersecting tubes, as segments."}
+    - {stage: intersecting_particles, caption: "The same as particles, stopped before they diverge."}
+    - {stage: parallel, where: {time.duration: 16}, caption: Quasi-parallel tubes.}
+    - {stage: sphere, caption: The wake of a sphere.}
+    - {stage: rotating, caption: A rotating body of our own. The thesis has a bunny.}
+    - {stage: cigarette, caption: "Cigarette smoke, with segments."}
+    - {stage: cigarette_particles, caption: The same with particles.}
 stages:
   - name: leapfrog
     config: vortex_segments/leapfrog.yaml
