@@ -19,6 +19,7 @@ from bench_runner import EXAMPLES, LISSOM, TINY_CASES
 from matplotlib.figure import Figure
 
 import lissom
+from lissom.__main__ import main as view
 
 CASES = 100_000
 TRACERS = 1_000_000
@@ -73,6 +74,12 @@ def bench_open(scratch: Path) -> None:
     windows = seconds(lambda: lissom.FrameWindows(folder)[0])
     results = seconds(lambda: lissom.open_run(folder).results)
     print(f"  a first training window: {1000 * windows:.0f} ms; all results: {results:.2f} s")
+    page = scratch / "report.html"
+    report = seconds(lambda: view(["report", str(folder), "-o", str(page)]))
+    print(
+        f"  its report: {report:.2f} s, {report / results:.1f} times reading the results;", end=" "
+    )
+    print(f"{page.stat().st_size / 1000:.0f} kB")
 
 
 def bench_smoke(scratch: Path) -> None:

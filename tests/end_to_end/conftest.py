@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("programs", "training_sets")
+pytest.register_assert_rewrite("pages", "programs", "training_sets")
 
 
 @pytest.fixture(autouse=True)
