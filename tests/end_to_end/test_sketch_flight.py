@@ -83,13 +83,27 @@ def test_the_figures_are_those_of_lissom(user, rotors, is_painted):
     assert_allclose(user.figures("thrusts"), thrusts, atol=0.05)
 
 
+def assert_flies(folder, target):
+    lissom("run", folder / "fly.yaml", "budget=smoke", "-o", "run", "--threads", 1)
+    (flight,) = results("run/flight")
+    assert float(flight["survival_time"]) == pytest.approx(20)
+    with trajectory("run/flight") as file:
+        assert np.linalg.norm(file["series/position"][-1] - target) < 0.05
+
+
 def test_an_export_trains_and_flies_unchanged(user):
     user.draw_gull()
     user.type("mass", 2)
     user.type("target.0", -1)
+    assert "little thrust to spare" in user.text("findings")
     user.press("Use it")
-    lissom("run", user.export() / "fly.yaml", "budget=smoke", "-o", "run", "--threads", 1)
-    (flight,) = results("run/flight")
-    assert float(flight["survival_time"]) == pytest.approx(20)
-    with trajectory("run/flight") as file:
-        assert np.linalg.norm(file["series/position"][-1] - (-1, 2)) < 0.05
+    assert_flies(user.export(), (-1, 2))
+
+
+def test_a_stiff_block_gets_a_control_step_with_which_it_flies(user):
+    """With the usual step of 0.01 s, it crashes."""
+    user.polygon([(-0.6, -0.4), (0.6, -0.4), (0.6, 0.4), (-0.6, 0.4)])
+    user.press("Use it")
+    assert_flies(user.export(), (2, 2))
+    user.type("materials.0.modulus", 1e6)
+    assert "too stiff" in user.text("findings")

@@ -184,9 +184,26 @@ def test_a_finished_outline_is_made_symmetric_and_freed(user):
     assert len(rotors) == 2
     assert_symmetric(rotors)
     assert_allclose(rotors[:, 1], 0.3 + np.abs(rotors[:, 0]) / 6, atol=PIXEL)
+    user.click((0.5, -0.3))
     user.press("Free the sides")
     user.drag((-1.2, 0.5), (-1, 0.5))
     assert user.figures("size") == [2.2, 0.8]
+
+
+@pytest.mark.full
+def test_a_bar_that_sags_is_warned_of(user):
+    user.polygon([(-1, -0.1), (1, -0.1), (1, 0.1), (-1, 0.1)])
+    user.keys("m", "r")
+    user.click((0.9, 0.1))
+    # The slope at the supports of a uniform beam that overhangs them.
+    load, span, overhang, stiffness = 9.81 / 2, 1.8, 0.1, 6000 * 0.2**3 / 12
+    slope = load * span * (span**2 - 6 * overhang**2) / (24 * stiffness)
+    assert user.figures("sag") == pytest.approx([np.degrees(slope)], rel=0.01)
+    assert "sags" not in user.text("findings")
+    user.type("materials.0.modulus", 3000)
+    assert "It sags so far" in user.text("findings")
+    user.press("Use it")
+    assert user.text("findings") == READY
 
 
 @pytest.mark.full
@@ -232,7 +249,8 @@ def test_an_image_is_tinted_moved_and_saved(user):
     user.press("New")
     assert user.colour(right) == [255, 255, 255]
     user.load("Open", path)
-    assert user.colour(right) == [204, 0, 102]
+    # The view has been fitted, and a line of the grid may pass there.
+    assert_allclose(user.colour(right), (204, 0, 102), atol=25)
     assert "damaged" in user.load("Load image", write("torn.png", "not a picture"))
 
 

@@ -14,19 +14,18 @@ const Body = (() => {
     };
   }
 
-  /** Of polygons with densities: the centre of mass, and the radius of gyration about it. */
+  /** Of polygons with densities: the centre of mass, and the polar and principal radii of gyration. */
   function matterOf(parts) {
-    let [mass, first, second] = [0, [0, 0], 0];
-    for (const { polygon, density } of parts) {
-      for (const [a, b] of edgesOf(polygon)) {
-        const share = (density * cross(a, b)) / 2;
-        mass += share;
-        first = add(first, times(share / 3, add(a, b)));
-        second += (share / 6) * (dot(a, a) + dot(a, b) + dot(b, b));
-      }
-    }
-    const center = times(1 / mass, first);
-    return { center, gyration: Math.sqrt(second / mass - dot(center, center)) };
+    // Each edge makes a triangle with the origin. Its edges' midpoints integrate quadratics exactly.
+    const samples = parts.flatMap(({ polygon, density }) => edgesOf(polygon).flatMap(([a, b]) =>
+      [a, b, add(a, b)].map((twice) => ({ at: times(0.5, twice), weight: density * cross(a, b) }))));
+    const total = sum(samples.map(({ weight }) => weight));
+    const mean = (value) => sum(samples.map(({ at, weight }) => weight * value(at))) / total;
+    const center = [mean(([x]) => x), mean(([, y]) => y)];
+    const spread = (i, j) => mean((at) => (at[i] - center[i]) * (at[j] - center[j]));
+    const [xx, yy, xy] = [spread(0, 0), spread(1, 1), spread(0, 1)];
+    const radii = [1, -1].map((sign) => Math.sqrt(Math.abs(xx + yy + sign * Math.hypot(xx - yy, 2 * xy)) / 2));
+    return { center, gyration: norm(radii), radii };
   }
 
   function fromOutlines({ outlines, detail, elementSize }) {

@@ -30,11 +30,14 @@ const DesignFiles = (() => {
     return [`excitation: {mean: ${pair(means)}, amplitude: ${short(amplitude)}}`];
   }
 
+  const stepOf = (sketch, body) => Softness.stepFor(sketch, body) ?? Softness.STEPS.at(-1);
+
   const design = (sketch, body, review) => [
     "# From Lissom's sketch page, which opens sketch.json. Run alone, it gives one episode of random thrust.",
     "kind: drone",
     "precision: single",
-    "time: {dt: 0.01, duration: 1.2}",
+    "# A stiff body needs a short control step, or its vibrations are learned wrongly.",
+    `time: {dt: ${stepOf(sketch, body)}, duration: 1.2}`,
     ...bodyLines(sketch, body),
     `mass: ${number(sketch.mass)}`,
     `max_thrust: ${number(sketch.maxThrust)}`,
@@ -92,7 +95,7 @@ stages:
       controller: {type: trim, model: "\${model}/trajectory.vtkhdf", reach: 2}
       goals: [{position: ${pair(target)}}]
       time.duration: 20
-      output.every: 5
+      output.interval: 0.05
 table:
   - {stage: flight, row: target, column: trim, metric: survival_time}
   - {stage: flight, row: target, column: trim, metric: final_error}

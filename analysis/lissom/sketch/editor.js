@@ -86,7 +86,7 @@ const Editor = (() => {
   editor.redo = () => travel(future, past);
   editor.canUndo = () => past.length > 0;
   editor.canRedo = () => future.length > 0;
-  editor.isSettled = () => editor.sketch === base;
+  editor.isSettled = () => areEqual(editor.sketch, base);
   editor.markSaved = () => (saved = base);
   editor.isSaved = () => areEqual(saved, base);
 

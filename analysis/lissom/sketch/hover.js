@@ -97,11 +97,12 @@ const Hover = (() => {
     };
   }
 
-  /** The margins, and the `balance` if there is one. */
-  function of(rotors, body, settings) {
-    const { weight, ratio } = marginsOf(rotors, body, settings);
-    const found = ratio > 1 ? balance(rotors, weight, settings.maxThrust, body.gyration) : null;
-    return { ...marginsOf(rotors, body, settings, found?.tilt), balance: found };
+  /** The margins, and if there is a `balance`, that and the `sag` in it. */
+  function of(rotors, body, sketch) {
+    const { weight, ratio } = marginsOf(rotors, body, sketch);
+    const found = ratio > 1 ? balance(rotors, weight, sketch.maxThrust, body.gyration) : null;
+    const hover = { ...marginsOf(rotors, body, sketch, found?.tilt), balance: found };
+    return { ...hover, sag: found && Softness.sagOf(sketch, body, rotors, hover) };
   }
 
   return { GRAVITY, marginsOf, of };

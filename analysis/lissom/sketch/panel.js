@@ -17,6 +17,7 @@ const Panel = (() => {
       ratio: hover && fixed(hover.ratio, 2),
       "balanced-ratio": hover && fixed(hover.balancedRatio, 2),
       tilt: balance && `${fixed((balance.tilt * 180) / Math.PI, 1)}°`,
+      sag: balance && `${fixed((hover.sag * 180) / Math.PI, 1)}°`,
       thrusts: balance && `${balance.thrusts.map((thrust) => fixed(thrust, 2)).join(", ")} N`,
       center: body.isSound && `${body.center.map((value) => fixed(value, 3)).join(", ")} m`,
       inertia: body.isSound && `${(sketch.mass * body.gyration ** 2).toPrecision(4)} kg m²`,
@@ -46,7 +47,7 @@ const Panel = (() => {
       sensorCount && `${sensorCount} sensor${sensorCount > 1 ? "s" : ""}`,
     ];
     let text = `Suggested, in dashes: ${parts.filter(Boolean).join(" and ")}.`;
-    if (!suggestion) text = suggestion === null ? "No layout was found. The body needs a wider or flatter top." : "Looking for a layout…";
+    if (!suggestion) text = suggestion === null ? "No layout was found. The body needs a flatter top, or a stiffer material." : "Looking for a layout…";
     say(byId("suggestion-note"), text);
   }
 

@@ -4,6 +4,7 @@
 const Review = (() => {
   const LEAST_RATIO = 1.2;
   const USUAL_TILT = (15 * Math.PI) / 180;
+  const USUAL_SAG = (20 * Math.PI) / 180;
   const LEAST_TURNING = 0.1;
   const USUAL_ELEMENTS = 3000;
 
@@ -39,6 +40,10 @@ const Review = (() => {
     if (!body.isMeshed && elementsOf(sketch, body) > USUAL_ELEMENTS) {
       yield warning(`About ${elementsOf(sketch, body)} elements will train slowly. Raise the element size.`);
     }
+    if (!Softness.stepFor(sketch, body)) {
+      yield warning("It is too stiff for its vibrations to be learned, and may well crash. Lower the " +
+        "modulus, or fly it with controller.type rigid.");
+    }
     if (Math.max(...body.bounds.size) < 5 * sketch.patchRadius) {
       yield warning("Rotors and sensors each cover much of so small a body. Lower the patch radius " +
         "and the element size, or draw it larger.");
@@ -46,7 +51,7 @@ const Review = (() => {
   }
 
   /** The worst that can be said of a layout's hover, or null. */
-  function aboutHover({ weight, ratio, balancedRatio, turning, balance }, rotors) {
+  function aboutHover({ weight, ratio, balancedRatio, turning, balance, sag }, rotors) {
     if (ratio <= 1) {
       return error(`It cannot hover: the rotors lift ${(ratio * weight).toFixed(2)} N, and it weighs ` +
         `${weight.toFixed(2)} N. A rotor pushes straight out of the outline.`);
@@ -69,6 +74,10 @@ const Review = (() => {
     if (Math.abs(balance.tilt) > USUAL_TILT) {
       return warning(`It balances only at a tilt of ${Math.abs((balance.tilt * 180) / Math.PI).toFixed(0)}°, ` +
         "which training from a level start may not reach.");
+    }
+    if (sag > USUAL_SAG) {
+      return warning("It sags so far that it may well crash. Stiffen the material, lower the mass, " +
+        "or spread the rotors more evenly.");
     }
     return null;
   }

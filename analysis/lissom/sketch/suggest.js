@@ -33,15 +33,15 @@ const Suggest = (() => {
   }
 
   /** `count` rotors near their wishes and upright, moved one by one if that is not good enough. */
-  function place(body, candidates, count, settings) {
+  function place(body, candidates, count, sketch) {
     const wishes = wishesFor(body, count);
     const misfit = (rotor, k) =>
       4 * ((rotor.at[0] - wishes[k]) / body.bounds.size[0]) ** 2 + 0.3 * (1 - rotor.direction[1]);
     const isCrowded = (rotors) =>
-      rotors.some((a, i) => rotors.slice(0, i).some((b) => distance(a.at, b.at) < settings.patchRadius));
+      rotors.some((a, i) => rotors.slice(0, i).some((b) => distance(a.at, b.at) < sketch.patchRadius));
     // Seeking each trial's balance would take seconds, so this asks how near even thrust comes to one.
     const cost = (rotors) => {
-      const { balancedRatio, turning } = Hover.marginsOf(rotors, body, settings);
+      const { balancedRatio, turning } = Hover.marginsOf(rotors, body, sketch);
       const mean = (part) => sum(rotors.map(part)) / count;
       const unrest = mean(({ direction }) => direction[0]) ** 2 + mean(({ arm }) => arm / body.gyration) ** 2;
       const lack = Math.max(WANTED_RATIO - balancedRatio, 0) + 8 * Math.max(WANTED_TURNING - turning, 0);
@@ -49,7 +49,7 @@ const Suggest = (() => {
     };
     let rotors = wishes.map((_, k) => least(candidates, (rotor) => misfit(rotor, k)));
     for (let sweep = 0; sweep < 4; ++sweep) {
-      if (!isCrowded(rotors) && !Review.aboutHover(Hover.of(rotors, body, settings), rotors)) {
+      if (!isCrowded(rotors) && !Review.aboutHover(Hover.of(rotors, body, sketch), rotors)) {
         return rotors.map(({ at }) => at).sort((a, b) => a[0] - b[0]);
       }
       for (let moved = 0; moved < count; ++moved) {
