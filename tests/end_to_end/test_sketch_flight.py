@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-from browsers import chromium
 from numpy.testing import assert_allclose
 from programs import lissom, results, trajectory
 from sketches import areas_of, matter_of, mesh_of, sketcher
+
+from browsers import chromium
 
 pytestmark = pytest.mark.full
 

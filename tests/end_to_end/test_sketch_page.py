@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
-from browsers import chromium
 from numpy.testing import assert_allclose
 from PIL import Image
 from programs import ROOT, lissom, write
 from sketches import BAR, PAGE, areas_of, matter_of, mesh_of, sketcher
 
+from browsers import chromium
 from lissom.__main__ import main
 
 # [m] The mouse is placed to within a pixel.

@@ -1,4 +1,5 @@
-// The files of an export: a design of `kind: drone`, its body, and a pipeline that trains and flies it.
+// The files of an export: a design of `kind: drone`, its body, and a pipeline that trains and flies
+// it.
 "use strict";
 
 const DesignFiles = (() => {
@@ -7,24 +8,33 @@ const DesignFiles = (() => {
   const short = (value) => number(Number(value.toPrecision(5)));
   const pair = (at) => `[${at.map(number).join(", ")}]`;
   const places = (points) => points.map((at) => `  - {at: ${pair(at)}}`);
-  const matter = ({ modulus, density }) => `youngs_modulus: ${number(modulus)}, density: ${number(density)}`;
+  const matter = ({ modulus, density }) =>
+    `youngs_modulus: ${number(modulus)}, density: ${number(density)}`;
 
   const outlineTable = (polygons) =>
-    ["x,y", ...polygons.flatMap((polygon) => [...polygon, polygon[0]].map((at) => at.join(","))), ""].join("\n");
+    [
+      "x,y",
+      ...polygons.flatMap((polygon) => [...polygon, polygon[0]].map((at) => at.join(","))),
+      "",
+    ].join("\n");
 
   function bodyLines(sketch, body) {
     const base = `material: {${matter(sketch.materials[0])}}`;
-    if (!body.isMeshed) return [`body: {file: outline.csv, element_size: ${number(sketch.elementSize)}}`, base];
+    if (!body.isMeshed)
+      return [`body: {file: outline.csv, element_size: ${number(sketch.elementSize)}}`, base];
     // Lissom refuses a material that no element has.
     const painted = sketch.materials.flatMap((material, tag) =>
-      tag > 0 && sketch.paint.includes(tag) ? [`  - {tag: ${tag}, ${matter(material)}}`] : []);
+      tag > 0 && sketch.paint.includes(tag) ? [`  - {tag: ${tag}, ${matter(material)}}`] : [],
+    );
     return ["body: {file: body.mesh}", base, ...(painted.length ? ["materials:", ...painted] : [])];
   }
 
   /** Training data lie about the balance, and swing as far as the rotors can on average. */
   function excitationLines(sketch, { balance }) {
     if (!balance) return [];
-    const means = balance.thrusts.map((thrust) => Math.min(Math.max(+thrust.toPrecision(5), 0), sketch.maxThrust));
+    const means = balance.thrusts.map((thrust) =>
+      Math.min(Math.max(+thrust.toPrecision(5), 0), sketch.maxThrust),
+    );
     const room = means.map((mean) => Math.min(mean, sketch.maxThrust - mean));
     const amplitude = Math.max(Plane.sum(room), 0.2 * Plane.sum(means)) / means.length;
     return [`excitation: {mean: ${pair(means)}, amplitude: ${short(amplitude)}}`];
@@ -32,24 +42,27 @@ const DesignFiles = (() => {
 
   const stepOf = (sketch, body) => Softness.stepFor(sketch, body) ?? Softness.STEPS.at(-1);
 
-  const design = (sketch, body, review) => [
-    "# From Lissom's sketch page, which opens sketch.json. Run alone, it gives one episode of random thrust.",
-    "kind: drone",
-    "precision: single",
-    "# A stiff body needs a short control step, or its vibrations are learned wrongly.",
-    `time: {dt: ${stepOf(sketch, body)}, duration: 1.2}`,
-    ...bodyLines(sketch, body),
-    `mass: ${number(sketch.mass)}`,
-    `max_thrust: ${number(sketch.maxThrust)}`,
-    `patch_radius: ${number(sketch.patchRadius)}`,
-    "rotors:", ...places(sketch.rotors),
-    `central_sensor: {at: ${pair(sketch.central[0])}}`,
-    "sensors:", ...places(sketch.sensors),
-    ...excitationLines(sketch, review.hover),
-    "# The default weight is for 1 kg.",
-    `controller: {weights: {thrust: ${short(1 / sketch.mass ** 2)}}}`,
-    "",
-  ].join("\n");
+  const design = (sketch, body, review) =>
+    [
+      "# From Lissom's sketch page, which opens sketch.json. Run alone, it gives one episode of random thrust.",
+      "kind: drone",
+      "precision: single",
+      "# A stiff body needs a short control step, or its vibrations are learned wrongly.",
+      `time: {dt: ${stepOf(sketch, body)}, duration: 1.2}`,
+      ...bodyLines(sketch, body),
+      `mass: ${number(sketch.mass)}`,
+      `max_thrust: ${number(sketch.maxThrust)}`,
+      `patch_radius: ${number(sketch.patchRadius)}`,
+      "rotors:",
+      ...places(sketch.rotors),
+      `central_sensor: {at: ${pair(sketch.central[0])}}`,
+      "sensors:",
+      ...places(sketch.sensors),
+      ...excitationLines(sketch, review.hover),
+      "# The default weight is for 1 kg.",
+      `controller: {weights: {thrust: ${short(1 / sketch.mass ** 2)}}}`,
+      "",
+    ].join("\n");
 
   // As configs/drones/networks.yaml, which a user of this page need not have.
   const NETWORKS = `# The networks d, g and h, which learn the drone's accelerations.
@@ -78,7 +91,9 @@ loss: l1
 training: {updates: 3000, batch: 128, rate: 2e-3}
 `;
 
-  const pipeline = ({ target }) => `# From the design to a flight. budget=smoke makes fewer data and trains less.
+  const pipeline = ({
+    target,
+  }) => `# From the design to a flight. budget=smoke makes fewer data and trains less.
 kind: pipeline
 stages:
   - name: data

@@ -5,34 +5,40 @@ const Files = (() => {
   const MOST_BYTES = 100e6;
 
   function download(name, blob) {
-    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+    const link = Object.assign(document.createElement("a"), {
+      href: URL.createObjectURL(blob),
+      download: name,
+    });
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60000);
   }
 
   /** The text of a FileReader, unlike that of a Blob, follows a mark of UTF-16. */
-  const contentOf = (file, method = "readAsText") => new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result);
-    reader.onerror = () => reject(new Error("it could not be read"));
-    reader[method](file);
-  });
+  const contentOf = (file, method = "readAsText") =>
+    new Promise((resolve, reject) => {
+      const reader = new FileReader();
+      reader.onload = () => resolve(reader.result);
+      reader.onerror = () => reject(new Error("it could not be read"));
+      reader[method](file);
+    });
 
   /** A loader changes the sketch only as its last act, so a refusal leaves all as it was. */
-  const loading = (what, load) => Notice.guarded(async (file) => {
-    Notice.clear();
-    try {
-      if (file.size === 0) throw new Error("it is empty");
-      if (file.size > MOST_BYTES) throw new Error(`it has over ${MOST_BYTES / 1e6} MB`);
-      await load(file);
-    } catch (error) {
-      error.message = `Cannot load ${file.name} as ${what}: ${error.message}. Your sketch is unchanged.`;
-      throw error;
-    }
-  });
+  const loading = (what, load) =>
+    Notice.guarded(async (file) => {
+      Notice.clear();
+      try {
+        if (file.size === 0) throw new Error("it is empty");
+        if (file.size > MOST_BYTES) throw new Error(`it has over ${MOST_BYTES / 1e6} MB`);
+        await load(file);
+      } catch (error) {
+        error.message = `Cannot load ${file.name} as ${what}: ${error.message}. Your sketch is unchanged.`;
+        throw error;
+      }
+    });
 
   const openSketch = loading("a sketch", async (file) => {
-    if (/\.zip$/i.test(file.name)) throw new Error("it is an archive; unpack it, and open its sketch.json");
+    if (/\.zip$/i.test(file.name))
+      throw new Error("it is an archive; unpack it, and open its sketch.json");
     const sketch = SketchFile.read(await contentOf(file));
     if (sketch.image) await Picture.decode(sketch.image.data);
     Editor.replace(sketch);
@@ -44,9 +50,12 @@ const Files = (() => {
   function paintOf(tags) {
     const distinct = [...new Set(tags)].sort((a, b) => a - b);
     if (distinct.length > SketchFile.MOST_MATERIALS) {
-      throw new Error(`it has ${distinct.length} tags, and the page has ${SketchFile.MOST_MATERIALS} materials`);
+      throw new Error(
+        `it has ${distinct.length} tags, and the page has ${SketchFile.MOST_MATERIALS} materials`,
+      );
     }
-    const stay = distinct.length > 1 && distinct[0] >= 0 && distinct.at(-1) < SketchFile.MOST_MATERIALS;
+    const stay =
+      distinct.length > 1 && distinct[0] >= 0 && distinct.at(-1) < SketchFile.MOST_MATERIALS;
     return stay ? tags : tags.map((tag) => distinct.indexOf(tag));
   }
 
@@ -57,7 +66,8 @@ const Files = (() => {
     const paint = carries ? Mesh.carried(old.mesh, old.paint, mesh) : paintOf(tags);
     const change = (sketch) => {
       Object.assign(sketch, { mesh, paint, meshedAt: sketch.elementSize });
-      while (paint.some((tag) => tag >= sketch.materials.length)) sketch.materials.push({ ...sketch.materials[0] });
+      while (paint.some((tag) => tag >= sketch.materials.length))
+        sketch.materials.push({ ...sketch.materials[0] });
     };
     const trial = { ...old, materials: [...old.materials] };
     change(trial);
@@ -65,22 +75,34 @@ const Files = (() => {
     SketchFile.read(SketchFile.write(trial));
     const body = Body.of(trial);
     if (!body.isMeshed || !body.isSound) {
-      throw new Error("its border is not that of the outlines. Export and mesh them again, or delete " +
-        "them to use the mesh alone");
+      throw new Error(
+        "its border is not that of the outlines. Export and mesh them again, or delete " +
+          "them to use the mesh alone",
+      );
     }
     Editor.tool = "paint";
     Editor.edit(change);
     if (!old.outlines.length) View.fit(Editor.sketch, Editor.body);
-    Notice.show(`Loaded ${mesh.triangles.length} triangles${carries ? ", and carried the paint over" : ""}. ` +
-      "Choose a material, and paint.");
+    Notice.show(
+      `Loaded ${mesh.triangles.length} triangles${carries ? ", and carried the paint over" : ""}. ` +
+        "Choose a material, and paint.",
+    );
   });
 
   const loadImage = loading("an image", async (file) => {
     const data = await contentOf(file, "readAsDataURL");
-    if (!data.startsWith("data:image/")) throw new Error("it is no picture; expected PNG, JPEG, WebP or SVG");
+    if (!data.startsWith("data:image/"))
+      throw new Error("it is no picture; expected PNG, JPEG, WebP or SVG");
     const { width, height } = await Picture.decode(data);
     const fitting = Number(Math.max(Math.min(2.4, (2 * width) / height), 0.01).toFixed(2));
-    const image = { data, center: [0, 0], width: fitting, opacity: 0.6, isTinted: false, tint: "#3399ff" };
+    const image = {
+      data,
+      center: [0, 0],
+      width: fitting,
+      opacity: 0.6,
+      isTinted: false,
+      tint: "#3399ff",
+    };
     Editor.edit((sketch) => (sketch.image = image));
   });
 
@@ -91,7 +113,10 @@ const Files = (() => {
   }
 
   function save() {
-    download(`${Editor.sketch.name}.json`, new Blob([SketchFile.write(Editor.sketch)], { type: "application/json" }));
+    download(
+      `${Editor.sketch.name}.json`,
+      new Blob([SketchFile.write(Editor.sketch)], { type: "application/json" }),
+    );
     Editor.markSaved();
   }
 
@@ -101,7 +126,10 @@ const Files = (() => {
     if (error) throw new Error(`Not exported. ${error.text}`);
     const { name } = sketch;
     const files = Object.entries(DesignFiles.of(sketch, body, review));
-    download(`${name}.zip`, Zip.of(Object.fromEntries(files.map(([file, text]) => [`${name}/${file}`, text]))));
+    download(
+      `${name}.zip`,
+      Zip.of(Object.fromEntries(files.map(([file, text]) => [`${name}/${file}`, text]))),
+    );
     Editor.markSaved();
     const warnings = review.findings.map(({ text }) => `${text} `).join("");
     Notice.show(`Exported ${name}.zip. ${warnings}To train and fly it:`, {

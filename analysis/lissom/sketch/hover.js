@@ -5,7 +5,8 @@ const Hover = (() => {
   const { sum } = Plane;
 
   const GRAVITY = 9.81;
-  // [rad] Training episodes start level and end at a tilt of 1, so a steeper balance is never learned.
+  // [rad] Training episodes start level and end at a tilt of 1, so a steeper balance is never
+  // learned.
   const MOST_TILT = Math.PI / 4;
   // Lissom's trim minds a tilt of 0.1 rad as much as one rotor's doubling its share.
   const TILT_WEIGHT = 10;
@@ -14,7 +15,8 @@ const Hover = (() => {
 
   /** The greatest gain·u over 0 ≤ u ≤ most with held·u = value, as the least corner of its dual. */
   function greatest(gain, held, value, most) {
-    const dual = (price) => price * value + most * sum(gain.map((g, i) => Math.max(g - price * held[i], 0)));
+    const dual = (price) =>
+      price * value + most * sum(gain.map((g, i) => Math.max(g - price * held[i], 0)));
     const prices = gain.map((g, i) => (Math.abs(held[i]) > 1e-9 ? g / held[i] : 0));
     return Math.min(dual(0), ...prices.map(dual));
   }
@@ -24,7 +26,9 @@ const Hover = (() => {
     const rows = matrix.map((row, i) => [...row, right[i]]);
     rows.forEach((_, k) => {
       const pivot = rows[k].map((value) => value / rows[k][k]);
-      rows.forEach((row, i) => (rows[i] = i === k ? pivot : row.map((value, j) => value - row[k] * pivot[j])));
+      rows.forEach(
+        (row, i) => (rows[i] = i === k ? pivot : row.map((value, j) => value - row[k] * pivot[j])),
+      );
     });
     return rows.map((row) => row.at(-1));
   }
@@ -44,12 +48,16 @@ const Hover = (() => {
     let now = at(rows.map(() => 0));
     for (let round = 0; round < 60 && Math.hypot(...now.missing) > 1e-7; ++round) {
       const slopes = rows.map((a, k) =>
-        rows.map((b, l) => sum(a.map((value, i) => now.isFree[i] * value * b[i])) + (k === l) * SLACK));
+        rows.map(
+          (b, l) => sum(a.map((value, i) => now.isFree[i] * value * b[i])) + (k === l) * SLACK,
+        ),
+      );
       const step = solve(slopes, now.missing);
       const along = (share) => at(now.prices.map((price, k) => price + share * step[k]));
       // The dual is concave, so it has risen all the way to any point where it still rises.
       let next = along(1);
-      for (let share = 0.5; dot(next.missing, step) < -1e-12 && share > 1e-12; share /= 2) next = along(share);
+      for (let share = 0.5; dot(next.missing, step) < -1e-12 && share > 1e-12; share /= 2)
+        next = along(share);
       now = next;
     }
     return now.v;
@@ -60,15 +68,26 @@ const Hover = (() => {
     const share = weight / rotors.length;
     // Unknowns are each thrust's excess over an even share, and the weighted tilt. Equations are in
     // the body's axes, in which the weight to be held up is (sin tilt, cos tilt).
-    const pushes = [(r) => r.direction[0], (r) => r.direction[1], (r) => r.arm / length]
-      .map((part) => rotors.map((rotor) => part(rotor) / rotors.length));
-    const ranges = [...rotors.map(() => [-1, most / share - 1]), [-1, 1].map((s) => s * MOST_TILT * TILT_WEIGHT)];
+    const pushes = [(r) => r.direction[0], (r) => r.direction[1], (r) => r.arm / length].map(
+      (part) => rotors.map((rotor) => part(rotor) / rotors.length),
+    );
+    const ranges = [
+      ...rotors.map(() => [-1, most / share - 1]),
+      [-1, 1].map((s) => s * MOST_TILT * TILT_WEIGHT),
+    ];
     let tilt = 0;
     let excess;
     for (let round = 0, change = 1; round < 20 && Math.abs(change) > 1e-7; ++round) {
-      const [held, slope] = [[Math.sin(tilt), Math.cos(tilt), 0], [Math.cos(tilt), -Math.sin(tilt), 0]];
+      const [held, slope] = [
+        [Math.sin(tilt), Math.cos(tilt), 0],
+        [Math.cos(tilt), -Math.sin(tilt), 0],
+      ];
       const rows = pushes.map((row, k) => [...row, -slope[k] / TILT_WEIGHT]);
-      excess = shortest(rows, pushes.map((row, k) => held[k] - slope[k] * tilt - sum(row)), ranges);
+      excess = shortest(
+        rows,
+        pushes.map((row, k) => held[k] - slope[k] * tilt - sum(row)),
+        ranges,
+      );
       change = excess.pop() / TILT_WEIGHT - tilt;
       tilt += change;
     }
@@ -79,16 +98,22 @@ const Hover = (() => {
 
   /**
    * For rotors from Body.rotorAt. `ratio` is the upward thrust over the weight, as Lissom tests it,
-   * and `balancedRatio` what is left of that without torque. `turning` is the torque that they can give
-   * to the weaker side while they hold the weight at this tilt, over the weight times the radius of
-   * gyration.
+   * and `balancedRatio` what is left of that without torque. `turning` is the torque that they can
+   * give to the weaker side while they hold the weight at this tilt, over the weight times the
+   * radius of gyration.
    */
   function marginsOf(rotors, body, { mass, maxThrust }, tilt = 0) {
     const weight = mass * GRAVITY;
     const lifts = rotors.map(({ direction }) => direction[1]);
     const arms = rotors.map(({ arm }) => arm);
     const up = rotors.map(({ direction }) => dot(direction, [Math.sin(tilt), Math.cos(tilt)]));
-    const torque = (sign) => greatest(arms.map((arm) => sign * arm), up, weight, maxThrust);
+    const torque = (sign) =>
+      greatest(
+        arms.map((arm) => sign * arm),
+        up,
+        weight,
+        maxThrust,
+      );
     return {
       weight,
       ratio: (maxThrust * sum(lifts.map((lift) => Math.max(lift, 0)))) / weight,

@@ -21,7 +21,8 @@
   function removeSelected() {
     const { selection, sketch, tool } = Editor;
     if (selection?.part) PartTools.remove(selection);
-    else if (tool === "pen" && sketch.outlines.some(({ form }) => form === "open")) OutlineTools.removeLast();
+    else if (tool === "pen" && sketch.outlines.some(({ form }) => form === "open"))
+      OutlineTools.removeLast();
     else if (selection) OutlineTools.remove(selection);
   }
 
@@ -47,14 +48,22 @@
     "load-image": choosing("image-file"),
     "remove-image": () => Editor.edit((sketch) => (sketch.image = null)),
     "load-mesh": choosing("mesh-file"),
-    "remove-mesh": () => Editor.edit((sketch) => Object.assign(sketch, { mesh: null, meshedAt: null, paint: [] })),
+    "remove-mesh": () =>
+      Editor.edit((sketch) => Object.assign(sketch, { mesh: null, meshedAt: null, paint: [] })),
     "add-material": () => Editor.edit(({ materials }) => materials.push({ ...materials[0] })),
   };
 
   const KEYS = {
-    "ctrl+z": BUTTONS.undo, "ctrl+shift+z": BUTTONS.redo, "ctrl+y": BUTTONS.redo,
-    "ctrl+s": BUTTONS.save, "ctrl+o": BUTTONS.open, m: BUTTONS.mirror, f: BUTTONS.fit,
-    delete: removeSelected, backspace: removeSelected, enter: OutlineTools.closeOpen,
+    "ctrl+z": BUTTONS.undo,
+    "ctrl+shift+z": BUTTONS.redo,
+    "ctrl+y": BUTTONS.redo,
+    "ctrl+s": BUTTONS.save,
+    "ctrl+o": BUTTONS.open,
+    m: BUTTONS.mirror,
+    f: BUTTONS.fit,
+    delete: removeSelected,
+    backspace: removeSelected,
+    enter: OutlineTools.closeOpen,
   };
 
   const perform = Notice.guarded((action) => {
@@ -66,9 +75,12 @@
     }
   });
 
-  for (const [id, action] of Object.entries(BUTTONS)) byId(id).addEventListener("click", () => perform(action));
+  for (const [id, action] of Object.entries(BUTTONS))
+    byId(id).addEventListener("click", () => perform(action));
   for (const button of document.querySelectorAll("[data-tool]")) {
-    const action = (KEYS[button.querySelector("kbd").textContent.toLowerCase()] = taking(button.dataset.tool));
+    const action = (KEYS[button.querySelector("kbd").textContent.toLowerCase()] = taking(
+      button.dataset.tool,
+    ));
     button.addEventListener("click", () => perform(action));
   }
 
@@ -91,7 +103,11 @@
     perform(taking("paint"));
   });
 
-  const LOADERS = { "sketch-file": Files.openSketch, "mesh-file": Files.loadMesh, "image-file": Files.loadImage };
+  const LOADERS = {
+    "sketch-file": Files.openSketch,
+    "mesh-file": Files.loadMesh,
+    "image-file": Files.loadImage,
+  };
   for (const [id, load] of Object.entries(LOADERS)) {
     byId(id).addEventListener("change", ({ target }) => {
       if (target.files.length) load(target.files[0]);

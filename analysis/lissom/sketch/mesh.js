@@ -6,7 +6,9 @@ const Mesh = (() => {
 
   const cornersOf = (mesh, index) => mesh.triangles[index].map((node) => mesh.nodes[node]);
 
-  /** Turns triangles that run clockwise, and refuses flat ones. `placeOf` names one for the user. */
+  /**
+   * Turns triangles that run clockwise, and refuses flat ones. `placeOf` names one for the user.
+   */
   function make(nodes, corners, placeOf) {
     const triangles = corners.map((triangle, index) => {
       const points = triangle.map((node) => nodes[node]);
@@ -69,8 +71,12 @@ const Mesh = (() => {
   /** The paint of an old mesh on a new one, each triangle taking that of the nearest. */
   function carried(old, paint, mesh) {
     const { centers } = factsOf(old);
-    return factsOf(mesh).centers.map(([x, y]) =>
-      paint[Plane.least(centers.keys(), (i) => (centers[i][0] - x) ** 2 + (centers[i][1] - y) ** 2)]);
+    return factsOf(mesh).centers.map(
+      ([x, y]) =>
+        paint[
+          Plane.least(centers.keys(), (i) => (centers[i][0] - x) ** 2 + (centers[i][1] - y) ** 2)
+        ],
+    );
   }
 
   return { make, cornersOf, factsOf, follows, under, carried };

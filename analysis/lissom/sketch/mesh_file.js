@@ -8,8 +8,11 @@ const MeshFile = (() => {
   /** The words of a text, one at a time. Errors name the line. */
   class Words {
     constructor(text) {
-      this.words = text.split(/\r\n|\r|\n/).flatMap((row, i) =>
-        (row.replace(/#.*/, "").match(/\S+/g) ?? []).map((word) => ({ word, line: i + 1 })));
+      this.words = text
+        .split(/\r\n|\r|\n/)
+        .flatMap((row, i) =>
+          (row.replace(/#.*/, "").match(/\S+/g) ?? []).map((word) => ({ word, line: i + 1 })),
+        );
       this.next = 0;
       this.line = 1;
     }
@@ -63,13 +66,16 @@ const MeshFile = (() => {
   function readGmsh(words, nodes, cells) {
     const version = words.number("the version");
     if (Math.floor(version) !== 2 || words.whole("0 for text") !== 0) {
-      words.fail("is not of Gmsh 2.2 as text; convert it with: gmsh FILE -0 -format msh22 -o new.msh");
+      words.fail(
+        "is not of Gmsh 2.2 as text; convert it with: gmsh FILE -0 -format msh22 -o new.msh",
+      );
     }
     const skipped = { 15: 1, 1: 2 };
     const readElement = () => {
       words.whole("an element's number");
       const type = words.whole("an element's type");
-      if (type !== 2 && !skipped[type]) words.fail(`has an element of type ${type}; ${ONLY_TRIANGLES}`);
+      if (type !== 2 && !skipped[type])
+        words.fail(`has an element of type ${type}; ${ONLY_TRIANGLES}`);
       const tags = [];
       words.rows("tags", () => tags.push(words.whole("a tag")));
       const corners = words.corners(skipped[type] ?? 3);
@@ -100,7 +106,12 @@ const MeshFile = (() => {
         });
       } else if (section === "triangles") {
         words.rows("triangles", () =>
-          cells.push({ corners: words.corners(3), tag: words.whole("a reference"), line: words.line }));
+          cells.push({
+            corners: words.corners(3),
+            tag: words.whole("a reference"),
+            line: words.line,
+          }),
+        );
         const following = words.words[words.next]?.word;
         if (following && !/^[a-z]/i.test(following)) words.fail("is followed by uncounted rows");
       } else if (/^(tetra|quad|hexa|prism|pyramid|triangles)/.test(section)) {
@@ -122,7 +133,8 @@ const MeshFile = (() => {
     }
     for (const { corners, line } of unique) {
       const missing = corners.find((number) => !nodes.has(number));
-      if (missing !== undefined) throw new Error(`line ${line} names node ${missing}, which is missing`);
+      if (missing !== undefined)
+        throw new Error(`line ${line} names node ${missing}, which is missing`);
     }
     const used = new Set(unique.flatMap(({ corners }) => corners));
     const numbers = [...nodes.keys()].filter((number) => used.has(number));
@@ -133,14 +145,18 @@ const MeshFile = (() => {
     const mesh = Mesh.make(
       numbers.map((number) => nodes.get(number).slice(0, 2)),
       unique.map(({ corners }) => corners.map((number) => indices.get(number))),
-      (index) => `the triangle on line ${unique[index].line}`);
+      (index) => `the triangle on line ${unique[index].line}`,
+    );
     return { mesh, tags: unique.map(({ tag }) => tag) };
   }
 
   function read(text) {
     const words = new Words(text);
     const first = words.isDone ? "" : words.word().toLowerCase();
-    const reader = new Map([["$meshformat", readGmsh], ["meshversionformatted", readMedit]]).get(first);
+    const reader = new Map([
+      ["$meshformat", readGmsh],
+      ["meshversionformatted", readMedit],
+    ]).get(first);
     if (!reader) throw new Error("it is no mesh of Gmsh (.msh) or Medit (.mesh) as text");
     const [nodes, cells] = [new Map(), []];
     reader(words, nodes, cells);
@@ -149,11 +165,16 @@ const MeshFile = (() => {
 
   function write({ nodes, triangles }, tags) {
     return [
-      "MeshVersionFormatted 2", "Dimension 2",
-      "Vertices", nodes.length, ...nodes.map(([x, y]) => `${x} ${y} 0`),
-      "Triangles", triangles.length,
+      "MeshVersionFormatted 2",
+      "Dimension 2",
+      "Vertices",
+      nodes.length,
+      ...nodes.map(([x, y]) => `${x} ${y} 0`),
+      "Triangles",
+      triangles.length,
       ...triangles.map((corners, i) => `${corners.map((node) => node + 1).join(" ")} ${tags[i]}`),
-      "End", "",
+      "End",
+      "",
     ].join("\n");
   }
 

@@ -14,15 +14,17 @@ const Notice = (() => {
   const clear = () => (box.hidden = true);
 
   /** An action whose refusal is shown, as the message of the error that it throws. */
-  const guarded = (action) => async (...given) => {
-    try {
-      await action(...given);
-    } catch (error) {
-      show(error.message, { level: "error" });
-      // Any other class is a fault of the page's own.
-      if (error.constructor !== Error) throw error;
-    }
-  };
+  const guarded =
+    (action) =>
+    async (...given) => {
+      try {
+        await action(...given);
+      } catch (error) {
+        show(error.message, { level: "error" });
+        // Any other class is a fault of the page's own.
+        if (error.constructor !== Error) throw error;
+      }
+    };
 
   box.querySelector("button").addEventListener("click", clear);
   return { show, clear, guarded };

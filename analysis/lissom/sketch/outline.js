@@ -1,8 +1,9 @@
 // Outlines of cubic Hermite curves.
 //
-// An outline is {form, points}, and a point {at, before, after} has the curve's derivative on either
-// side of it. The form is "open" while it is drawn, and then "closed"; "pair", a loop with a twin
-// beyond the axis x = 0; or "half", which runs from that axis to that axis and returns by reflection.
+// An outline is {form, points}, and a point {at, before, after} has the curve's derivative on
+// either side of it. The form is "open" while it is drawn, and then "closed"; "pair", a loop with a
+// twin beyond the axis x = 0; or "half", which runs from that axis to that axis and returns by
+// reflection.
 "use strict";
 
 const Outline = (() => {
@@ -66,7 +67,10 @@ const Outline = (() => {
     const turns = steps.slice(1).map((b, i) => Math.atan2(cross(steps[i], b), dot(steps[i], b)));
     const length = sum(steps.map(norm));
     const count = Math.max(
-      Math.min(Math.round(length * detail), 200), Math.ceil(sum(turns.map(Math.abs)) / MOST_TURN), 1);
+      Math.min(Math.round(length * detail), 200),
+      Math.ceil(sum(turns.map(Math.abs)) / MOST_TURN),
+      1,
+    );
     const starts = [span[0].at];
     for (let k = 1, i = 0, passed = 0; k < count; ++k) {
       const wanted = (k * length) / count;
@@ -86,7 +90,12 @@ const Outline = (() => {
 
   /** What is exported of a loop. */
   const polygonOf = (loop, detail, reach) =>
-    thinned(Plane.edgesOf(loop).flatMap((span) => divided(span, detail)).map(Plane.rounded), reach);
+    thinned(
+      Plane.edgesOf(loop)
+        .flatMap((span) => divided(span, detail))
+        .map(Plane.rounded),
+      reach,
+    );
 
   /** A loop as the eye sees it. */
   function traceOf(loop, reach) {
@@ -97,8 +106,12 @@ const Outline = (() => {
   /** The span, the parameter and the place on the user's own curves that are nearest to a point. */
   function nearestOn(outline, point) {
     const places = spansOf(outline).flatMap((span, index) =>
-      Array.from({ length: 199 }, (_, i) => (i + 1) / 200)
-        .map((t) => ({ index, t, at: placeOn(span, t) })));
+      Array.from({ length: 199 }, (_, i) => (i + 1) / 200).map((t) => ({
+        index,
+        t,
+        at: placeOn(span, t),
+      })),
+    );
     return Plane.least(places, ({ at }) => distance(at, point));
   }
 
@@ -120,7 +133,8 @@ const Outline = (() => {
   function smooth(outline, index) {
     const point = outline.points[index];
     const loop = outline.form === "half" ? loopsOf(outline)[0] : outline.points;
-    const neighbour = (i) => (outline.form === "open" ? loop[i] ?? point : loop.at(i % loop.length));
+    const neighbour = (i) =>
+      outline.form === "open" ? (loop[i] ?? point) : loop.at(i % loop.length);
     const [previous, next] = [neighbour(index - 1).at, neighbour(index + 1).at];
     const chord = minus(next, previous);
     const towards = (at) => times(distance(at, point.at) / norm(chord), chord);
@@ -131,7 +145,8 @@ const Outline = (() => {
   function splitAtAxis(outline) {
     for (let index = 0; index < outline.points.length; ++index) {
       const span = spansOf(outline)[index];
-      const sides = samplesOf(span).map(([x], i) => ({ t: i / SAMPLES, x }))
+      const sides = samplesOf(span)
+        .map(([x], i) => ({ t: i / SAMPLES, x }))
         .filter(({ x }) => Math.abs(x) > Plane.GRAIN);
       const change = sides.findIndex(({ x }) => x * sides[0].x < 0);
       if (change < 0) continue;
@@ -145,7 +160,10 @@ const Outline = (() => {
     }
   }
 
-  /** Makes a closed outline symmetric: beside the axis it gets a twin, and across it keeps its right. */
+  /**
+   * Makes a closed outline symmetric: beside the axis it gets a twin, and across it keeps its
+   * right.
+   */
   function mirror(outline) {
     const { low, high } = Plane.boundsOf(traceOf(outline.points, 0));
     if (low[0] > 0 || high[0] < 0) return void (outline.form = "pair");
@@ -155,13 +173,30 @@ const Outline = (() => {
     const kept = spansOf(outline).map((span) => side * placeOn(span, 0.5)[0] > Plane.GRAIN);
     const starts = [...kept.keys()].filter((i) => kept[i] && !kept.at(i - 1));
     if (starts.length !== 1) {
-      throw new Error("To be mirrored, an outline must cross the axis exactly twice, or not at all.");
+      throw new Error(
+        "To be mirrored, an outline must cross the axis exactly twice, or not at all.",
+      );
     }
     const count = kept.filter(Boolean).length;
-    outline.points = Array.from({ length: count + 1 }, (_, k) => points[(starts[0] + k) % points.length]);
+    outline.points = Array.from(
+      { length: count + 1 },
+      (_, k) => points[(starts[0] + k) % points.length],
+    );
     outline.points[0].at[0] = outline.points.at(-1).at[0] = 0;
     outline.form = "half";
   }
 
-  return { corner, isCorner, spansOf, returning, loopsOf, polygonOf, traceOf, nearestOn, split, smooth, mirror };
+  return {
+    corner,
+    isCorner,
+    spansOf,
+    returning,
+    loopsOf,
+    polygonOf,
+    traceOf,
+    nearestOn,
+    split,
+    smooth,
+    mirror,
+  };
 })();

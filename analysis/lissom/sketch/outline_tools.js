@@ -12,7 +12,8 @@ const OutlineTools = (() => {
   const isNear = (a, b) => distance(a, b) <= View.metres(REACH);
   const toAxis = (at) => (Editor.isMirroring && isNear(at, [0, at[1]]) ? [0, at[1]] : at);
   const openIndex = () => Editor.sketch.outlines.findIndex(({ form }) => form === "open");
-  const isEnd = ({ form, points }, index) => form === "half" && (index === 0 || index === points.length - 1);
+  const isEnd = ({ form, points }, index) =>
+    form === "half" && (index === 0 || index === points.length - 1);
 
   /** The sides of a point that have a handle. The ends of a half have one, on their own curve. */
   function handlesOf(outline, index) {
@@ -20,7 +21,10 @@ const OutlineTools = (() => {
     return sides.filter((side) => norm(outline.points[index][side]) > 0);
   }
 
-  /** The tangent of a handle at `at`. On the axis a nearly level one is level, and so leaves no kink. */
+  /**
+   * The tangent of a handle at `at`. On the axis a nearly level one is level, and so leaves no
+   * kink.
+   */
   function tangentTo(point, at) {
     const isLevel = Editor.isMirroring && point.at[0] === 0 && isNear(at, [at[0], point.at[1]]);
     const [x, y] = Plane.rounded(times(3, minus(at, point.at)));
@@ -67,41 +71,65 @@ const OutlineTools = (() => {
 
   function closeOpen() {
     const index = openIndex();
-    if (Editor.sketch.outlines[index]?.points.length > 1) Editor.edit(({ outlines }) => close(outlines[index]));
+    if (Editor.sketch.outlines[index]?.points.length > 1)
+      Editor.edit(({ outlines }) => close(outlines[index]));
   }
 
-  const dragHandle = ({ outline, point }, side) => (at, event) => (sketch) => {
-    const moved = sketch.outlines[outline].points[point];
-    const other = side === "after" ? "before" : "after";
-    const [own, opposite] = [moved[side], moved[other]];
-    const isSmooth = Plane.dot(own, opposite) > 0.9999 * norm(own) * norm(opposite);
-    moved[side] = times(side === "after" ? 1 : -1, tangentTo(moved, at));
-    if (isSmooth && !event.altKey) moved[other] = times(norm(opposite) / norm(own), moved[side]);
-  };
+  const dragHandle =
+    ({ outline, point }, side) =>
+    (at, event) =>
+    (sketch) => {
+      const moved = sketch.outlines[outline].points[point];
+      const other = side === "after" ? "before" : "after";
+      const [own, opposite] = [moved[side], moved[other]];
+      const isSmooth = Plane.dot(own, opposite) > 0.9999 * norm(own) * norm(opposite);
+      moved[side] = times(side === "after" ? 1 : -1, tangentTo(moved, at));
+      if (isSmooth && !event.altKey) moved[other] = times(norm(opposite) / norm(own), moved[side]);
+    };
 
-  const dragPoint = ({ outline, point }) => (at) => (sketch) => {
-    const chosen = sketch.outlines[outline];
-    chosen.points[point].at = isEnd(chosen, point) ? [0, at[1]] : toAxis(at);
-  };
+  const dragPoint =
+    ({ outline, point }) =>
+    (at) =>
+    (sketch) => {
+      const chosen = sketch.outlines[outline];
+      chosen.points[point].at = isEnd(chosen, point) ? [0, at[1]] : toAxis(at);
+    };
 
-  const dragOutline = ({ outline }, from) => (at) => (sketch) => {
-    const { form, points } = sketch.outlines[outline];
-    const [x, y] = minus(at, from);
-    for (const point of points) point.at = Plane.rounded(add(point.at, [form === "half" ? 0 : x, y]));
-  };
+  const dragOutline =
+    ({ outline }, from) =>
+    (at) =>
+    (sketch) => {
+      const { form, points } = sketch.outlines[outline];
+      const [x, y] = minus(at, from);
+      for (const point of points)
+        point.at = Plane.rounded(add(point.at, [form === "half" ? 0 : x, y]));
+    };
 
   /** The point, or the handle of the selected outline, that is nearest to `at` and within reach. */
   function gripAt(at) {
     const grips = Editor.sketch.outlines.flatMap((each, outline) =>
       each.points.flatMap((knot, point) => {
-        const sides = Editor.selection?.outline === outline || each.form === "open" ? handlesOf(each, point) : [];
-        return [{ outline, point, at: knot.at }, ...sides.map((side) => ({ outline, point, side, at: Marks.handleOf(knot, side) }))];
-      }));
-    return Plane.least(grips.filter((grip) => isNear(grip.at, at)), (grip) => distance(grip.at, at));
+        const sides =
+          Editor.selection?.outline === outline || each.form === "open"
+            ? handlesOf(each, point)
+            : [];
+        return [
+          { outline, point, at: knot.at },
+          ...sides.map((side) => ({ outline, point, side, at: Marks.handleOf(knot, side) })),
+        ];
+      }),
+    );
+    return Plane.least(
+      grips.filter((grip) => isNear(grip.at, at)),
+      (grip) => distance(grip.at, at),
+    );
   }
 
   function curveAt(at) {
-    const places = Editor.sketch.outlines.map((each, outline) => ({ outline, ...Outline.nearestOn(each, at) }));
+    const places = Editor.sketch.outlines.map((each, outline) => ({
+      outline,
+      ...Outline.nearestOn(each, at),
+    }));
     return places.find((place) => place.at && isNear(place.at, at));
   }
 
@@ -124,7 +152,8 @@ const OutlineTools = (() => {
     if (grip) {
       Editor.edit(({ outlines }) => {
         const { points } = outlines[grip.outline];
-        if (Outline.isCorner(points[grip.point])) Outline.smooth(outlines[grip.outline], grip.point);
+        if (Outline.isCorner(points[grip.point]))
+          Outline.smooth(outlines[grip.outline], grip.point);
         else points[grip.point] = Outline.corner(points[grip.point].at);
       });
     } else if (curve) {
@@ -138,7 +167,8 @@ const OutlineTools = (() => {
     Editor.selection = null;
     Editor.edit(({ outlines }) => {
       const { form, points } = outlines[outline];
-      if (point === undefined || points.length <= (form === "open" ? 1 : 2)) return void outlines.splice(outline, 1);
+      if (point === undefined || points.length <= (form === "open" ? 1 : 2))
+        return void outlines.splice(outline, 1);
       points.splice(point, 1);
       if (form === "half") points[0].at[0] = points.at(-1).at[0] = 0;
     });
@@ -156,7 +186,9 @@ const OutlineTools = (() => {
     Editor.edit(({ outlines }) => change(outlines[index], outlines));
   };
 
-  const smoothAll = changing((outline) => outline.points.forEach((_, index) => Outline.smooth(outline, index)));
+  const smoothAll = changing((outline) =>
+    outline.points.forEach((_, index) => Outline.smooth(outline, index)),
+  );
 
   /** Makes an outline symmetric, or frees the two sides of one that is. */
   const switchMirror = changing((outline, outlines) => {
@@ -168,6 +200,11 @@ const OutlineTools = (() => {
   return {
     pen: { press: pressPen, overlay: overlayPen },
     edit: { press: pressEdit, doubleClick, pans: true },
-    handlesOf, closeOpen, remove, removeLast, smoothAll, switchMirror,
+    handlesOf,
+    closeOpen,
+    remove,
+    removeLast,
+    smoothAll,
+    switchMirror,
   };
 })();

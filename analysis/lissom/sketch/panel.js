@@ -25,7 +25,8 @@ const Panel = (() => {
     };
     for (const [id, text] of Object.entries(figures)) say(byId(id), text || "–");
     byId("gauge").value = hover?.ratio ?? 0;
-    const count = body.isMeshed ? `The export has the mesh's ${sketch.paint.length} triangles.`
+    const count = body.isMeshed
+      ? `The export has the mesh's ${sketch.paint.length} triangles.`
       : `The export has ${body.edges.length} edges, the dotted polygon.`;
     say(byId("detail-note"), body.isSound ? count : "");
   }
@@ -35,19 +36,27 @@ const Panel = (() => {
     const findings = review.findings.length ? review.findings : [good];
     const list = byId("findings");
     if (list.textContent !== findings.map(({ text }) => text).join("")) {
-      list.replaceChildren(...findings.map(({ level, text }) =>
-        Object.assign(document.createElement("li"), { className: level, textContent: text })));
+      list.replaceChildren(
+        ...findings.map(({ level, text }) =>
+          Object.assign(document.createElement("li"), { className: level, textContent: text }),
+        ),
+      );
     }
     byId("suggestion").hidden = !review.needsLayout;
     byId("use-suggestion").disabled = !suggestion;
     const { rotors, maxThrust, sensors, central } = suggestion ?? {};
     const sensorCount = (sensors?.length ?? 0) + (central?.length ?? 0);
     const parts = [
-      rotors && `${rotors.length} rotors${maxThrust === sketch.maxThrust ? "" : ` of ${maxThrust} N`}`,
+      rotors &&
+        `${rotors.length} rotors${maxThrust === sketch.maxThrust ? "" : ` of ${maxThrust} N`}`,
       sensorCount && `${sensorCount} sensor${sensorCount > 1 ? "s" : ""}`,
     ];
     let text = `Suggested, in dashes: ${parts.filter(Boolean).join(" and ")}.`;
-    if (!suggestion) text = suggestion === null ? "No layout was found. The body needs a flatter top, or a stiffer material." : "Looking for a layout…";
+    if (!suggestion)
+      text =
+        suggestion === null
+          ? "No layout was found. The body needs a flatter top, or a stiffer material."
+          : "Looking for a layout…";
     say(byId("suggestion-note"), text);
   }
 
@@ -69,7 +78,10 @@ const Panel = (() => {
     all("[name=material]")[material].checked = true;
     byId("add-material").disabled = sketch.materials.length === SketchFile.MOST_MATERIALS;
     byId("mesh-help").hidden = body.isMeshed;
-    say(byId("mesh-command"), `unzip -o ${sketch.name}.zip\nlissom run ${sketch.name}/design.yaml \\\n  -o mesh --overwrite`);
+    say(
+      byId("mesh-command"),
+      `unzip -o ${sketch.name}.zip\nlissom run ${sketch.name}/design.yaml \\\n  -o mesh --overwrite`,
+    );
   }
 
   function showFields({ sketch }) {
@@ -90,28 +102,47 @@ const Panel = (() => {
     View.canvas.className = tool;
     const { hint, mirrorHint } = document.querySelector(`[data-tool=${tool}]`).dataset;
     say(byId("hint"), (isMirroring && mirrorHint) || hint);
-    say(byId("place"), Pointer.place()?.map((value) => `${fixed(value, 3)} m`).join(", ") ?? "");
+    say(
+      byId("place"),
+      Pointer.place()
+        ?.map((value) => `${fixed(value, 3)} m`)
+        .join(", ") ?? "",
+    );
     const form = sketch.outlines[selection?.outline]?.form;
     byId("smooth").disabled = !form;
     byId("delete").disabled = !selection;
     byId("switch-mirror").disabled = !form || form === "open";
-    say(byId("switch-mirror"), form === "half" || form === "pair" ? "Free the sides" : "Make symmetric");
+    say(
+      byId("switch-mirror"),
+      form === "half" || form === "pair" ? "Free the sides" : "Make symmetric",
+    );
   }
 
   function show() {
-    for (const part of [showFigures, showFindings, showMaterials, showFields, showControls]) part(Editor);
+    for (const part of [showFigures, showFindings, showMaterials, showFields, showControls])
+      part(Editor);
   }
 
-  /** Takes a field's value into the sketch. A slider or a colour that still moves is only previewed. */
+  /**
+   * Takes a field's value into the sketch. A slider or a colour that still moves is only previewed.
+   */
   function take({ target: input, type }) {
     const isTyped = input.type === "number" || input.type === "text";
     if (!input.dataset.field || (type === "input" && isTyped)) return;
     const path = input.dataset.field.split(".");
     const key = path.pop();
     const isNumber = (input.type === "number" || input.type === "range") && input.value !== "";
-    const value = input.type === "checkbox" ? input.checked : isNumber ? Number(input.value) : input.value.trim();
+    const value =
+      input.type === "checkbox"
+        ? input.checked
+        : isNumber
+          ? Number(input.value)
+          : input.value.trim();
     try {
-      SketchFile.FIELDS[key](value, input.ariaLabel ?? input.labels[0].firstChild.textContent.trim());
+      SketchFile.FIELDS[key](
+        value,
+        input.ariaLabel ?? input.labels[0].firstChild.textContent.trim(),
+      );
     } catch (error) {
       input.value = input.shown;
       throw error;

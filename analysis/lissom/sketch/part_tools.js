@@ -18,13 +18,16 @@ const PartTools = (() => {
     if (!snaps && Plane.encloses(body.edges, at)) return at;
     const heights = isOnAxis ? Plane.heightsAt(body.edges, 0) : [];
     const height = Plane.least(heights, (y) => Math.abs(y - at[1]));
-    return Math.abs(height - border[1]) < View.metres(2 * REACH) ? Plane.rounded([0, height]) : border;
+    return Math.abs(height - border[1]) < View.metres(2 * REACH)
+      ? Plane.rounded([0, height])
+      : border;
   }
 
   /** With the mirror on, the index of the part that lies opposite; otherwise -1. */
   function twinOf(part, index) {
     const places = Editor.sketch[part];
-    const isTwin = (at, i) => i !== index && distance(at, reflected(places[index])) < View.metres(3);
+    const isTwin = (at, i) =>
+      i !== index && distance(at, reflected(places[index])) < View.metres(3);
     return Editor.isMirroring ? places.findIndex(isTwin) : -1;
   }
 
@@ -32,10 +35,13 @@ const PartTools = (() => {
   function grab(at, parts) {
     for (const part of parts) {
       const tipOf = (index) => {
-        const direction = part === "rotors" ? Editor.review.rotors[index]?.direction ?? [0, 1] : [0, 0];
+        const direction =
+          part === "rotors" ? (Editor.review.rotors[index]?.direction ?? [0, 1]) : [0, 0];
         return add(Editor.sketch[part][index], times(View.metres(50), direction));
       };
-      const index = Editor.sketch[part].findIndex((foot, i) => Plane.gap([foot, tipOf(i)], at) < View.metres(REACH));
+      const index = Editor.sketch[part].findIndex(
+        (foot, i) => Plane.gap([foot, tipOf(i)], at) < View.metres(REACH),
+      );
       if (index < 0) continue;
       Editor.selection = { part, index };
       const [twin, offset] = [twinOf(part, index), minus(Editor.sketch[part][index], at)];
@@ -51,7 +57,8 @@ const PartTools = (() => {
     press(pointer) {
       const drag = grab(pointer, [part]);
       if (drag) return drag;
-      if (!Editor.body.isSound) throw new Error("Rotors and sensors need a closed outline that does not cross itself.");
+      if (!Editor.body.isSound)
+        throw new Error("Rotors and sensors need a closed outline that does not cross itself.");
       const change = (to) => (sketch) => {
         const at = snapped(part, to);
         if (part === "central") sketch.central = [at];
@@ -65,7 +72,8 @@ const PartTools = (() => {
       if (!Editor.body.isSound) return;
       const at = snapped(part, pointer);
       const style = { fill: "#1c6fd640" };
-      if (part === "rotors") Marks.rotor(Body.rotorAt(Editor.body, at, Editor.sketch.patchRadius), style);
+      if (part === "rotors")
+        Marks.rotor(Body.rotorAt(Editor.body, at, Editor.sketch.patchRadius), style);
       else Marks.sensor(at, part === "central", style);
     },
   });
@@ -73,12 +81,15 @@ const PartTools = (() => {
   function remove({ part, index }) {
     const twin = twinOf(part, index);
     Editor.selection = null;
-    Editor.edit((sketch) => (sketch[part] = sketch[part].filter((_, i) => i !== index && i !== twin)));
+    Editor.edit(
+      (sketch) => (sketch[part] = sketch[part].filter((_, i) => i !== index && i !== twin)),
+    );
   }
 
   const paint = {
     press(start) {
-      if (!Editor.body.isMeshed) throw new Error("Painting needs a mesh of this outline. See “Materials”, on the right.");
+      if (!Editor.body.isMeshed)
+        throw new Error("Painting needs a mesh of this outline. See “Materials”, on the right.");
       const covered = new Set();
       let last = start;
       const stroke = (to) => {
@@ -87,7 +98,8 @@ const PartTools = (() => {
         for (let k = 1; k <= dabs; ++k) {
           const at = Plane.between(last, to, k / dabs);
           for (const place of Editor.isMirroring ? [at, reflected(at)] : [at]) {
-            for (const index of Mesh.under(Editor.sketch.mesh, place, Editor.brush)) covered.add(index);
+            for (const index of Mesh.under(Editor.sketch.mesh, place, Editor.brush))
+              covered.add(index);
           }
         }
         last = to;
@@ -104,10 +116,20 @@ const PartTools = (() => {
 
   const image = {
     press(from) {
-      if (!Editor.sketch.image) throw new Error("There is no image to move. See “Reference image”, on the right.");
-      return (to) => (sketch) => (sketch.image.center = Plane.rounded(add(sketch.image.center, minus(to, from))));
+      if (!Editor.sketch.image)
+        throw new Error("There is no image to move. See “Reference image”, on the right.");
+      return (to) => (sketch) =>
+        (sketch.image.center = Plane.rounded(add(sketch.image.center, minus(to, from))));
     },
   };
 
-  return { rotor: placing("rotors"), sensor: placing("sensors"), central: placing("central"), paint, image, grab, remove };
+  return {
+    rotor: placing("rotors"),
+    sensor: placing("sensors"),
+    central: placing("central"),
+    paint,
+    image,
+    grab,
+    remove,
+  };
 })();

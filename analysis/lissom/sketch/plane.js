@@ -1,4 +1,5 @@
-// Points, edges and polygons in the plane. A point is [x, y] in metres, and an edge is [start, end].
+// Points, edges and polygons in the plane. A point is [x, y] in metres, and an edge is [start,
+// end].
 "use strict";
 
 const Plane = (() => {
@@ -40,7 +41,11 @@ const Plane = (() => {
   }
 
   const gap = (edge, point) => distance(nearestOn(edge, point), point);
-  const nearest = (edges, point) => nearestOn(least(edges, (edge) => gap(edge, point)), point);
+  const nearest = (edges, point) =>
+    nearestOn(
+      least(edges, (edge) => gap(edge, point)),
+      point,
+    );
 
   /** The heights at which edges pass the upright line through x. */
   function heightsAt(edges, x) {
@@ -93,7 +98,27 @@ const Plane = (() => {
   }
 
   return {
-    add, minus, times, dot, cross, norm, distance, between, reflected, sum, GRAIN, rounded, least,
-    edgesOf, normalOf, gap, nearest, heightsAt, encloses, areaOf, boundsOf, crossings,
+    add,
+    minus,
+    times,
+    dot,
+    cross,
+    norm,
+    distance,
+    between,
+    reflected,
+    sum,
+    GRAIN,
+    rounded,
+    least,
+    edgesOf,
+    normalOf,
+    gap,
+    nearest,
+    heightsAt,
+    encloses,
+    areaOf,
+    boundsOf,
+    crossings,
   };
 })();

@@ -7,8 +7,13 @@ const Pointer = (() => {
   const LEAST_DRAG = 4;
 
   const TOOLS = {
-    pen: OutlineTools.pen, edit: OutlineTools.edit, rotor: PartTools.rotor, sensor: PartTools.sensor,
-    central: PartTools.central, paint: PartTools.paint, image: PartTools.image,
+    pen: OutlineTools.pen,
+    edit: OutlineTools.edit,
+    rotor: PartTools.rotor,
+    sensor: PartTools.sensor,
+    central: PartTools.central,
+    paint: PartTools.paint,
+    image: PartTools.image,
   };
 
   // Where it is, in metres, and what its pressed button does.

@@ -16,7 +16,10 @@ const Scene = (() => {
   }
 
   function drawGrid() {
-    const [low, high] = [View.toMetres([0, canvas.clientHeight]), View.toMetres([canvas.clientWidth, 0])];
+    const [low, high] = [
+      View.toMetres([0, canvas.clientHeight]),
+      View.toMetres([canvas.clientWidth, 0]),
+    ];
     const decade = 10 ** Math.floor(Math.log10(View.metres(55)));
     const step = decade * [1, 2, 5, 10].find((factor) => factor * decade >= View.metres(55));
     const line = (axis, value) => [low, high].map(([x, y]) => (axis ? [x, value] : [value, y]));
@@ -26,22 +29,37 @@ const Scene = (() => {
         Marks.lines([ends], { stroke: k ? "#1f293310" : "#1f293330" });
         if (Plane.distance(ends[0], low) < View.metres(40)) continue;
         const text = `${Number((k * step).toPrecision(6))} m`;
-        Marks.label(text, ends[0], COLOURS.faint, axis ? [5, 0] : [0, 11], axis ? "left" : "center");
+        Marks.label(
+          text,
+          ends[0],
+          COLOURS.faint,
+          axis ? [5, 0] : [0, 11],
+          axis ? "left" : "center",
+        );
       }
     }
-    if (Editor.isMirroring) Marks.lines([line(0, 0)], { stroke: COLOURS.axis, width: 1.5, dash: [10, 4, 2, 4] });
+    if (Editor.isMirroring)
+      Marks.lines([line(0, 0)], { stroke: COLOURS.axis, width: 1.5, dash: [10, 4, 2, 4] });
   }
 
   function drawBody({ sketch, body }) {
     if (body.isMeshed) {
       sketch.paint.forEach((tag, i) =>
-        Marks.polygons([Mesh.cornersOf(sketch.mesh, i)], { fill: Marks.MATERIALS[tag], stroke: "#1f293330" }));
+        Marks.polygons([Mesh.cornersOf(sketch.mesh, i)], {
+          fill: Marks.MATERIALS[tag],
+          stroke: "#1f293330",
+        }),
+      );
       Marks.lines(body.edges, { stroke: COLOURS.faint });
       return;
     }
-    Marks.polygons(body.polygons, { fill: body.isSound ? `${Marks.MATERIALS[0]}80` : "#d61f2c18", stroke: COLOURS.faint });
+    Marks.polygons(body.polygons, {
+      fill: body.isSound ? `${Marks.MATERIALS[0]}80` : "#d61f2c18",
+      stroke: COLOURS.faint,
+    });
     for (const at of body.polygons.flat()) Marks.disc(at, 1.8, { fill: COLOURS.faint });
-    if (sketch.mesh) Marks.lines(Mesh.factsOf(sketch.mesh).edges, { stroke: COLOURS.faint, dash: [3, 3] });
+    if (sketch.mesh)
+      Marks.lines(Mesh.factsOf(sketch.mesh).edges, { stroke: COLOURS.faint, dash: [3, 3] });
   }
 
   function drawOutline(outline, isChosen, chosenPoint) {
@@ -57,7 +75,11 @@ const Scene = (() => {
         Marks.lines([[point.at, Marks.handleOf(point, side)]], { stroke: colour });
         Marks.disc(Marks.handleOf(point, side), 3.5, { fill: colour });
       }
-      Marks.square(point.at, 4, { fill: index === chosenPoint ? colour : "white", stroke: colour, width: 1.5 });
+      Marks.square(point.at, 4, {
+        fill: index === chosenPoint ? colour : "white",
+        stroke: colour,
+        width: 1.5,
+      });
     });
   }
 
@@ -67,17 +89,24 @@ const Scene = (() => {
       return { fill: shown, stroke: shown };
     };
     const ghost = (colour) => ({ fill: "#ffffff90", stroke: colour, width: 1.5, dash: [3, 2] });
-    for (const at of suggestion?.rotors ?? []) Marks.rotor(Body.rotorAt(body, at, sketch.patchRadius), ghost(COLOURS.rotor));
+    for (const at of suggestion?.rotors ?? [])
+      Marks.rotor(Body.rotorAt(body, at, sketch.patchRadius), ghost(COLOURS.rotor));
     for (const at of [...(suggestion?.sensors ?? []), ...(suggestion?.central ?? [])]) {
       Marks.sensor(at, suggestion.central?.[0] === at, ghost(COLOURS.sensor));
     }
     sketch.rotors.forEach((at, index) => {
       const thrust = review.hover?.balance?.thrusts[index];
       const text = thrust === undefined ? "" : `${Number(Math.max(thrust, 0).toPrecision(3))} N`;
-      Marks.rotor(review.rotors[index] ?? { at, direction: [0, 1] }, style("rotors", index, COLOURS.rotor), text);
+      Marks.rotor(
+        review.rotors[index] ?? { at, direction: [0, 1] },
+        style("rotors", index, COLOURS.rotor),
+        text,
+      );
     });
     for (const part of ["sensors", "central"]) {
-      sketch[part].forEach((at, index) => Marks.sensor(at, part === "central", style(part, index, COLOURS.sensor)));
+      sketch[part].forEach((at, index) =>
+        Marks.sensor(at, part === "central", style(part, index, COLOURS.sensor)),
+      );
     }
     if (body.isSound) Marks.centerOfMass(body.center);
   }
@@ -85,8 +114,11 @@ const Scene = (() => {
   /** `overlay` draws what the tool in hand would do at the pointer. */
   function draw(overlay) {
     const { sketch, body, selection } = Editor;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.fillStyle = "white";
     pen.fillRect(0, 0, canvas.clientWidth, canvas.clientHeight);
@@ -96,9 +128,14 @@ const Scene = (() => {
     drawParts(Editor);
     sketch.outlines.forEach((outline, index) => {
       const isChosen = selection?.outline === index;
-      drawOutline(outline, isChosen || outline.form === "open", isChosen ? selection.point : undefined);
+      drawOutline(
+        outline,
+        isChosen || outline.form === "open",
+        isChosen ? selection.point : undefined,
+      );
     });
-    for (const at of [...body.crossings, ...body.flats]) Marks.disc(at, 13, { stroke: COLOURS.fault, width: 3 });
+    for (const at of [...body.crossings, ...body.flats])
+      Marks.disc(at, 13, { stroke: COLOURS.fault, width: 3 });
     overlay();
   }
 

@@ -18,7 +18,11 @@ const SketchFile = (() => {
     rotors: [],
     sensors: [],
     central: [],
-    materials: [{ modulus: 6000, density: 1 }, { modulus: 18000, density: 1 }, { modulus: 3000, density: 1 }],
+    materials: [
+      { modulus: 6000, density: 1 },
+      { modulus: 18000, density: 1 },
+      { modulus: 3000, density: 1 },
+    ],
     mesh: null,
     // The element size when the mesh was loaded, and each triangle's material.
     meshedAt: null,
@@ -35,18 +39,27 @@ const SketchFile = (() => {
   const number = (low, high) =>
     rule(`a number from ${low} to ${high}`, (v) => typeof v === "number" && v >= low && v <= high);
   const index = (count) =>
-    rule(`a whole number from 0 to ${count - 1}`, (v) => Number.isInteger(v) && v >= 0 && v < count);
-  const text = (expected, pattern) => rule(expected, (v) => typeof v === "string" && pattern.test(v));
+    rule(
+      `a whole number from 0 to ${count - 1}`,
+      (v) => Number.isInteger(v) && v >= 0 && v < count,
+    );
+  const text = (expected, pattern) =>
+    rule(expected, (v) => typeof v === "string" && pattern.test(v));
   const optional = (inner) => (value, place) => (value === null ? null : inner(value, place));
   const list = (item, fewest, most) => (value, place) => {
     const count = fewest === most ? fewest : `${fewest} to ${most}`;
-    rule(`a list of ${count} items`, (v) => Array.isArray(v) && v.length >= fewest && v.length <= most)(value, place);
+    rule(
+      `a list of ${count} items`,
+      (v) => Array.isArray(v) && v.length >= fewest && v.length <= most,
+    )(value, place);
     return value.map((entry, i) => item(entry, `${place}.${i}`));
   };
   const record = (rules) => (value, place) => {
     rule("a map", (v) => v?.constructor === Object)(value, place);
     const inside = (key) => (place ? `${place}.${key}` : key);
-    return Object.fromEntries(Object.entries(rules).map(([key, inner]) => [key, inner(value[key], inside(key))]));
+    return Object.fromEntries(
+      Object.entries(rules).map(([key, inner]) => [key, inner(value[key], inside(key))]),
+    );
   };
 
   const coordinate = number(-1e6, 1e6);
@@ -55,7 +68,10 @@ const SketchFile = (() => {
 
   /** The rules of what can be typed, by the last name in its path. */
   const FIELDS = {
-    name: text("up to 60 letters, digits, - and _, starting with a letter or a digit", /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,59}$/u),
+    name: text(
+      "up to 60 letters, digits, - and _, starting with a letter or a digit",
+      /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,59}$/u,
+    ),
     mass: number(1e-3, 1e4),
     maxThrust: number(1e-3, 1e6),
     patchRadius: size,
@@ -78,7 +94,8 @@ const SketchFile = (() => {
       points: list(record({ at: point, before: point, after: point }), 1, 2000),
     })(value, place);
     const { form, points } = read;
-    if (form !== "open" && points.length < 2) throw new Error(`${place} is ${form}, but has only one point`);
+    if (form !== "open" && points.length < 2)
+      throw new Error(`${place} is ${form}, but has only one point`);
     if (form === "half" && (points[0].at[0] !== 0 || points.at(-1).at[0] !== 0)) {
       throw new Error(`${place} is a half, but does not start and end at x = 0`);
     }
@@ -88,7 +105,11 @@ const SketchFile = (() => {
   function mesh(value, place) {
     const { nodes } = record({ nodes: list(point, 3, 3 * MeshFile.MOST_TRIANGLES) })(value, place);
     const corners = list(list(index(nodes.length), 3, 3), 1, MeshFile.MOST_TRIANGLES);
-    return Mesh.make(nodes, corners(value.triangles, `${place}.triangles`), (i) => `${place}.triangles.${i}`);
+    return Mesh.make(
+      nodes,
+      corners(value.triangles, `${place}.triangles`),
+      (i) => `${place}.triangles.${i}`,
+    );
   }
 
   const sketchRule = record({
@@ -101,11 +122,13 @@ const SketchFile = (() => {
     materials: list(record(fields("modulus", "density")), 1, MOST_MATERIALS),
     mesh: optional(mesh),
     meshedAt: optional(size),
-    image: optional(record({
-      data: text("a picture as a data: address", /^data:image\/[\w.+-]+;base64,/),
-      center: point,
-      ...fields("width", "opacity", "isTinted", "tint"),
-    })),
+    image: optional(
+      record({
+        data: text("a picture as a data: address", /^data:image\/[\w.+-]+;base64,/),
+        center: point,
+        ...fields("width", "opacity", "isTinted", "tint"),
+      }),
+    ),
   });
 
   function read(content) {
@@ -115,14 +138,20 @@ const SketchFile = (() => {
     } catch (cause) {
       throw new Error(`it is not JSON, or is cut short (${cause.message})`);
     }
-    if (file?.format !== FORMAT) throw new Error(`it is no sketch, since it lacks "format": "${FORMAT}"`);
+    if (file?.format !== FORMAT)
+      throw new Error(`it is no sketch, since it lacks "format": "${FORMAT}"`);
     if (Number.isInteger(file.version) && file.version > VERSION) {
-      throw new Error(`it is of version ${file.version}, and this page reads up to ${VERSION}; use a newer Lissom`);
+      throw new Error(
+        `it is of version ${file.version}, and this page reads up to ${VERSION}; use a newer Lissom`,
+      );
     }
     rule(VERSION, (version) => version === VERSION)(file.version, "version");
     const sketch = sketchRule(file, "");
     const count = sketch.mesh?.triangles.length ?? 0;
-    return { ...sketch, paint: list(index(sketch.materials.length), count, count)(file.paint, "paint") };
+    return {
+      ...sketch,
+      paint: list(index(sketch.materials.length), count, count)(file.paint, "paint"),
+    };
   }
 
   /** A key on each line, in a fixed order. */

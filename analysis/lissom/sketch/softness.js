@@ -19,7 +19,8 @@ const Softness = (() => {
   /** The longest control step that follows the body's lowest mode; null if none does. */
   function stepFor(sketch, body) {
     const speed = Math.sqrt((modulusOf(sketch, body) * body.area) / sketch.mass);
-    // [rad/s] Of a free rectangle with the same radii of gyration: as a slender bar, and as a square.
+    // [rad/s] Of a free rectangle with the same radii of gyration: as a slender bar, and as a
+    // square.
     const [long, short] = body.radii;
     const [bending, shear] = [(22.4 * speed * short) / (12 * long ** 2), (0.7 * speed) / long];
     const frequency = 1 / Math.hypot(1 / bending, 1 / shear);
@@ -31,22 +32,28 @@ const Softness = (() => {
     return Array.from({ length: SLICES }, (_, k) => {
       const x = bounds.low[0] + ((k + 0.5) * bounds.size[0]) / SLICES;
       const heights = Plane.heightsAt(edges, x).sort((a, b) => a - b);
-      const moment = (order, about) => sum(heights.map((y, i) => ((i % 2 ? 1 : -1) * (y - about) ** order) / order));
+      const moment = (order, about) =>
+        sum(heights.map((y, i) => ((i % 2 ? 1 : -1) * (y - about) ** order) / order));
       const middle = moment(2, 0) / moment(1, 0);
       return { at: [x, middle], amount: moment(1, 0), second: moment(3, middle) };
     }).filter(({ amount }) => amount > 0);
   }
 
   function trianglesOf({ mesh, paint, materials }) {
-    return Mesh.factsOf(mesh).centers.map((at, i) =>
-      ({ at, amount: materials[paint[i]].density * Plane.areaOf(Mesh.cornersOf(mesh, i)) }));
+    return Mesh.factsOf(mesh).centers.map((at, i) => ({
+      at,
+      amount: materials[paint[i]].density * Plane.areaOf(Mesh.cornersOf(mesh, i)),
+    }));
   }
 
   /** [rad] In hover, half of the greatest turn between two sections within the rotors' span. */
   function sagOf(sketch, body, rotors, { weight, balance: { tilt, thrusts } }) {
     const sections = sectionsOf(body);
     const lumps = body.isMeshed ? trianglesOf(sketch) : sections;
-    const down = times(-weight / sum(lumps.map(({ amount }) => amount)), [Math.sin(tilt), Math.cos(tilt)]);
+    const down = times(-weight / sum(lumps.map(({ amount }) => amount)), [
+      Math.sin(tilt),
+      Math.cos(tilt),
+    ]);
     const loads = [
       ...lumps.map(({ at, amount }) => ({ at, force: times(amount, down) })),
       ...rotors.map(({ at, direction }, i) => ({ at, force: times(thrusts[i], direction) })),

@@ -9,14 +9,21 @@ const Suggest = (() => {
   const WANTED_RATIO = 1.6;
   const WANTED_TURNING = 0.25;
 
-  /** Rotors with open air ahead: on the top, in even steps from the centre of mass, and on the sides. */
+  /**
+   * Rotors with open air ahead: on the top, in even steps from the centre of mass, and on the
+   * sides.
+   */
   function candidatesOn(body, radius) {
-    const steps = (axis, count) => Array.from({ length: 4 * count + 1 }, (_, k) =>
-      body.center[axis] + ((k - 2 * count) * body.bounds.size[axis]) / (2 * count + 1));
+    const steps = (axis, count) =>
+      Array.from(
+        { length: 4 * count + 1 },
+        (_, k) => body.center[axis] + ((k - 2 * count) * body.bounds.size[axis]) / (2 * count + 1),
+      );
     const swapped = body.edges.map((edge) => edge.map(([x, y]) => [y, x]));
     const tops = steps(0, STATIONS).map((x) => [x, Math.max(...Plane.heightsAt(body.edges, x))]);
     const sides = steps(1, STATIONS / 3).flatMap((y) =>
-      [Math.min, Math.max].map((end) => [end(...Plane.heightsAt(swapped, y)), y]));
+      [Math.min, Math.max].map((end) => [end(...Plane.heightsAt(swapped, y)), y]),
+    );
     return [...tops, ...sides]
       .filter((at) => at.every(Number.isFinite))
       .map((at) => Body.rotorAt(body, Plane.rounded(at), radius))
@@ -25,7 +32,9 @@ const Suggest = (() => {
 
   /** Where along x rotors would bend a uniform bar of this width and centre least. */
   function wishesFor(body, count) {
-    const [left, right] = [body.bounds.low[0], body.bounds.high[0]].map((x) => Math.abs(x - body.center[0]));
+    const [left, right] = [body.bounds.low[0], body.bounds.high[0]].map((x) =>
+      Math.abs(x - body.center[0]),
+    );
     return Array.from({ length: count }, (_, k) => {
       const share = (2 * k - count + 1) / Math.sqrt(count * count - 1);
       return body.center[0] + share * Math.sqrt(left * right);
@@ -38,13 +47,18 @@ const Suggest = (() => {
     const misfit = (rotor, k) =>
       4 * ((rotor.at[0] - wishes[k]) / body.bounds.size[0]) ** 2 + 0.3 * (1 - rotor.direction[1]);
     const isCrowded = (rotors) =>
-      rotors.some((a, i) => rotors.slice(0, i).some((b) => distance(a.at, b.at) < sketch.patchRadius));
-    // Seeking each trial's balance would take seconds, so this asks how near even thrust comes to one.
+      rotors.some((a, i) =>
+        rotors.slice(0, i).some((b) => distance(a.at, b.at) < sketch.patchRadius),
+      );
+    // Seeking each trial's balance would take seconds, so this asks how near even thrust comes to
+    // one.
     const cost = (rotors) => {
       const { balancedRatio, turning } = Hover.marginsOf(rotors, body, sketch);
       const mean = (part) => sum(rotors.map(part)) / count;
-      const unrest = mean(({ direction }) => direction[0]) ** 2 + mean(({ arm }) => arm / body.gyration) ** 2;
-      const lack = Math.max(WANTED_RATIO - balancedRatio, 0) + 8 * Math.max(WANTED_TURNING - turning, 0);
+      const unrest =
+        mean(({ direction }) => direction[0]) ** 2 + mean(({ arm }) => arm / body.gyration) ** 2;
+      const lack =
+        Math.max(WANTED_RATIO - balancedRatio, 0) + 8 * Math.max(WANTED_TURNING - turning, 0);
       return 100 * isCrowded(rotors) + 8 * unrest + lack + mean(misfit);
     };
     let rotors = wishes.map((_, k) => least(candidates, (rotor) => misfit(rotor, k)));
@@ -53,7 +67,10 @@ const Suggest = (() => {
         return rotors.map(({ at }) => at).sort((a, b) => a[0] - b[0]);
       }
       for (let moved = 0; moved < count; ++moved) {
-        rotors = least(candidates.map((rotor) => rotors.map((old, k) => (k === moved ? rotor : old))), cost);
+        rotors = least(
+          candidates.map((rotor) => rotors.map((old, k) => (k === moved ? rotor : old))),
+          cost,
+        );
       }
     }
     return null;
@@ -80,11 +97,15 @@ const Suggest = (() => {
     return null;
   }
 
-  /** The centre of mass, or where that is in the open, the middle of the matter above or below it. */
+  /**
+   * The centre of mass, or where that is in the open, the middle of the matter above or below it.
+   */
   function centralOn(body) {
     if (Plane.encloses(body.edges, body.center)) return Plane.rounded(body.center);
     const heights = Plane.heightsAt(body.edges, body.center[0]).sort((a, b) => a - b);
-    const middles = heights.flatMap((y, i) => (i % 2 ? [[body.center[0], (heights[i - 1] + y) / 2]] : []));
+    const middles = heights.flatMap((y, i) =>
+      i % 2 ? [[body.center[0], (heights[i - 1] + y) / 2]] : [],
+    );
     return Plane.rounded(least(middles, (at) => distance(at, body.center)));
   }
 
@@ -110,7 +131,9 @@ const Suggest = (() => {
     return {
       ...lift,
       ...(!sketch.central.length && { central: [central] }),
-      ...(!sketch.sensors.length && { sensors: sensorsFor(body, lift.rotors ?? sketch.rotors, central) }),
+      ...(!sketch.sensors.length && {
+        sensors: sensorsFor(body, lift.rotors ?? sketch.rotors, central),
+      }),
     };
   }
 

@@ -11,12 +11,18 @@ const View = (() => {
 
   view.toPixels = ([x, y]) => {
     const [left, top] = middle();
-    return [left + (x - center[0]) * view.pixelsPerMetre, top - (y - center[1]) * view.pixelsPerMetre];
+    return [
+      left + (x - center[0]) * view.pixelsPerMetre,
+      top - (y - center[1]) * view.pixelsPerMetre,
+    ];
   };
 
   view.toMetres = ([column, row]) => {
     const [left, top] = middle();
-    return [center[0] + (column - left) / view.pixelsPerMetre, center[1] - (row - top) / view.pixelsPerMetre];
+    return [
+      center[0] + (column - left) / view.pixelsPerMetre,
+      center[1] - (row - top) / view.pixelsPerMetre,
+    ];
   };
 
   /** The length in metres of so many pixels. */
@@ -33,10 +39,23 @@ const View = (() => {
 
   /** Shows all of the sketch, with room for the arrows of its rotors. */
   view.fit = ({ outlines, mesh }, body) => {
-    const points = [...body.edges.flat(), ...outlines.flatMap((o) => o.points.map(({ at }) => at)), ...(mesh?.nodes ?? [])];
-    const bounds = Plane.boundsOf(points.length > 1 ? points : [[-1, -0.5], [1, 0.5]]);
+    const points = [
+      ...body.edges.flat(),
+      ...outlines.flatMap((o) => o.points.map(({ at }) => at)),
+      ...(mesh?.nodes ?? []),
+    ];
+    const bounds = Plane.boundsOf(
+      points.length > 1
+        ? points
+        : [
+            [-1, -0.5],
+            [1, 0.5],
+          ],
+    );
     center = bounds.center;
-    view.pixelsPerMetre = limited(Math.min(...middle().map((half, axis) => (1.35 * half) / bounds.size[axis])));
+    view.pixelsPerMetre = limited(
+      Math.min(...middle().map((half, axis) => (1.35 * half) / bounds.size[axis])),
+    );
   };
 
   return view;
