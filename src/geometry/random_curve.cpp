@@ -22,10 +22,14 @@ struct Wave {
 
 int RandomCurve::edges() const { return 16 + static_cast<int>(std::ceil(16 * waves * (1 + sway))); }
 
-std::vector<Point> RandomCurve::points(RandomKey key) const {
+std::array<Point, 2> RandomCurve::across() const {
   const Point side =
       cross(direction, std::abs(direction.z) < 0.9 ? Point{0, 0, 1} : Point{1, 0, 0});
-  const Point first = side / norm(side), second = cross(direction, first);
+  return {side / norm(side), cross(direction, side) / norm(side)};
+}
+
+std::vector<Point> RandomCurve::points(RandomKey key) const {
+  const std::array<Point, 2> axes = across();
   key.step = 0;
   const auto next = [&] {
     ++key.step;
@@ -34,7 +38,7 @@ std::vector<Point> RandomCurve::points(RandomKey key) const {
   const auto amplitude = [&] {
     const double a = normal(next());
     const double b = normal(next());
-    return sway / std::sqrt(2.0 * frequencies) * (a * first + b * second);
+    return sway / std::sqrt(2.0 * frequencies) * (a * axes[0] + b * axes[1]);
   };
   std::array<Wave, frequencies> sines;
   for (int j = 0; j < frequencies; ++j) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "math/random.hpp"
@@ -19,6 +20,8 @@ struct RandomCurve {
   /// The expected RMS of the lean about its middle [rad].
   double sway = 0;
 
+  /// Two vectors of length 1, at right angles to each other and to the direction.
+  std::array<Vec3<double>, 2> across() const;
   /// Of the polygon that points() gives.
   int edges() const;
   /// At even arc lengths, close enough for a spline. They depend on nothing but `key` without its

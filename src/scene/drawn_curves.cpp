@@ -7,7 +7,9 @@
 
 #include "base/text.hpp"
 #include "formats/curve_file.hpp"
+#include "geometry/b_spline.hpp"
 #include "scene/curve.hpp"
+#include "scene/made_curves.hpp"
 #include "scene/mesh_source.hpp"
 #include "scene/values.hpp"
 #include "scene/vectors.hpp"
@@ -127,8 +129,7 @@ class Tracing {
   }
 
   std::string name() const {
-    if (!key_.has("file")) return key_.path();
-    const std::string file = key_["file"].file().string();
+    const std::string file = key_.has("file") ? key_["file"].file().string() : key_.path();
     return number_ < 0 ? file : fmt::format("curve {} of {}", number_, file);
   }
 
@@ -185,6 +186,24 @@ class Tracing {
   bool closed_ = false;
 };
 
+void trace(const Value& key, const FileCurve& given, Index number, std::vector<DrawnCurve>& curves,
+           std::vector<Index>* skipped) {
+  if (key["points_as"].is("samples")) return Tracing(key, given, number).add_to(curves, skipped);
+  const FileCurve traced = trace_control_points(given, key["closed"].is("true"));
+  Tracing(key, traced, number).add_to(curves, skipped);
+}
+
+std::vector<DrawnCurve> read_random(const Value& curve, const RandomKey& draws) {
+  if (curve["closed"].is("true")) curve["closed"].refuse("auto or false, since it is random");
+  const std::vector<FileCurve> given = draw_curves(curve["random"], draws);
+  std::vector<DrawnCurve> curves;
+  for (Index k = 0; k < std::ssize(given); ++k) {
+    Tracing(curve, given[k], given.size() > 1 ? k : -1).add_to(curves, nullptr);
+    curves.back().is_random = true;
+  }
+  return curves;
+}
+
 std::vector<DrawnCurve> read_file(const Value& curve, std::vector<Index>* skipped) {
   const std::vector<FileCurve> given = formats::read_curves(curve["file"].file());
   const Index total = std::ssize(given);
@@ -208,6 +227,7 @@ std::vector<DrawnCurve> read_file(const Value& curve, std::vector<Index>* skippe
   double points = 0;
   for (Index k = 0; k < count; ++k)
     points += static_cast<double>(given[first + k * every].points.size());
+  if (!curve["points_as"].is("samples")) points *= geometry::samples_in_span;
   if (points > few_points) {
     require_room(curve["file"], points,
                  point_bytes + curve_bytes * static_cast<double>(count) / points);
@@ -215,7 +235,7 @@ std::vector<DrawnCurve> read_file(const Value& curve, std::vector<Index>* skippe
   std::vector<DrawnCurve> curves;
   for (Index k = 0; k < count; ++k) {
     const Index number = first + k * every;
-    Tracing(curve, given[number], total > 1 ? number : -1).add_to(curves, skipped);
+    trace(curve, given[number], total > 1 ? number : -1, curves, skipped);
   }
   return curves;
 }
@@ -236,6 +256,7 @@ Key drawn_curve_key() {
                  {real("pitch", "m", "The advance in one turn.").above(0),
                   real("turns", "1", "About the axis.").above(0),
                   flag("left_handed", "Whether it turns clockwise.").or_default("false")}),
+       random_curves_key(), points_as_key(),
        map("select", "Takes only some of a file's curves.",
            {integer("first", "Counted from 0.").at_least(0).or_default("0"),
             integer("every", "The step to the next.").at_least(1).or_default("1"),
@@ -261,17 +282,22 @@ Key drawn_curve_key() {
              std::move(keys));
 }
 
-std::vector<DrawnCurve> read_drawn_curves(const Value& curve, std::vector<Index>* skipped) {
+std::vector<DrawnCurve> read_drawn_curves(const Value& curve, const RandomKey& draws,
+                                          std::vector<Index>* skipped) {
   const FileCurve listed{.points = read_listed_points(curve), .radii = {}, .lines = {}};
   if (curve.has("file")) return read_file(curve, skipped);
   if (curve.has("select")) {
     curve["select"].fail(fmt::format("{}.select is for the curves of a file", curve.path()));
   }
-  for (const char* name : {"circle", "arc", "helix"}) {
-    if (curve.has(name)) return {read_round(curve, curve[name])};
+  for (const std::string_view name : {"circle", "arc", "helix", "random"}) {
+    if (!curve.has(name)) continue;
+    if (!curve["points_as"].is("samples"))
+      curve["points_as"].refuse(fmt::format("samples, since {} has no points", curve[name].path()));
+    if (name == "random") return read_random(curve, draws);
+    return {read_round(curve, curve[name])};
   }
   std::vector<DrawnCurve> curves;
-  Tracing(curve, listed, -1).add_to(curves, skipped);
+  trace(curve, listed, -1, curves, skipped);
   return curves;
 }
 

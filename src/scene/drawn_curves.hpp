@@ -12,6 +12,7 @@
 #include "geometry/centerline.hpp"
 #include "geometry/curve.hpp"
 #include "geometry/profile.hpp"
+#include "math/random.hpp"
 
 namespace lissom::scene {
 
@@ -28,6 +29,7 @@ struct DrawnCurve {
   Index number = -1;
   /// Of a helix, an arc or a circle about its axis, and else 0.
   double turns = 0;
+  bool is_random = false;
 
   Vec3<double> at(double share) const { return line.at(share) + bend.shift(share); }
 };
@@ -36,7 +38,7 @@ config::Key drawn_curve_key();
 
 /// At least one. Repeated points are merged, and an edge that folds back is refused. With `skipped`
 /// it is not, and a curve with fewer than two distinct points only leaves its number there.
-std::vector<DrawnCurve> read_drawn_curves(const config::Value& curve,
+std::vector<DrawnCurve> read_drawn_curves(const config::Value& curve, const RandomKey& draws,
                                           std::vector<Index>* skipped = nullptr);
 
 }  // namespace lissom::scene

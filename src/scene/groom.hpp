@@ -17,6 +17,6 @@ struct Groom {
 };
 
 /// As read_rods(), but a curve without length is skipped, and one that folds back is kept.
-Groom read_groom(const config::Value& rods);
+Groom read_groom(const config::Value& rods, const CaseContext& context);
 
 }  // namespace lissom::scene

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "job/kind.hpp"
 #include "scene/drawn_curves.hpp"
 #include "scene/groom.hpp"
 #include "scene/mesh_source.hpp"
@@ -54,15 +55,16 @@ std::string name_of(const Value& key, Index number) {
   return key.path() + (number < 0 ? "" : fmt::format(" (curve {})", number));
 }
 
-void add_rods(const Value& key, int item, std::vector<DrawnRod>& rods,
+void add_rods(const Value& key, int item, const RandomKey& draws, std::vector<DrawnRod>& rods,
               std::vector<std::string>* skipped) {
   std::vector<Index> numbers;
   std::vector<DrawnCurve> curves =
-      read_drawn_curves(key["curve"], skipped != nullptr ? &numbers : nullptr);
+      read_drawn_curves(key["curve"], draws, skipped != nullptr ? &numbers : nullptr);
   for (const Index number : numbers) skipped->push_back(name_of(key, number));
   const auto properties = std::make_shared<const RodProperties>(read_rod_properties(key));
   std::vector<DrawnCurve> rest_curves;
-  if (key["rest_shape"].has("curve")) rest_curves = read_drawn_curves(key["rest_shape"]["curve"]);
+  if (key["rest_shape"].has("curve"))
+    rest_curves = read_drawn_curves(key["rest_shape"]["curve"], draws);
   if (rest_curves.size() > 1 && rest_curves.size() != curves.size()) {
     key["rest_shape"].fail(fmt::format(
         "{0}.rest_shape has {1} and {0}.curve has {2}; expected one for all, or one for each",
@@ -88,10 +90,13 @@ void add_rods(const Value& key, int item, std::vector<DrawnRod>& rods,
   }
 }
 
-std::vector<DrawnRod> read_all(const Value& rods, std::vector<std::string>* skipped) {
+std::vector<DrawnRod> read_all(const Value& rods, const CaseContext& context,
+                               std::vector<std::string>* skipped) {
+  const RandomKey draws{.seed = static_cast<std::uint64_t>(context.seed),
+                        .sample = static_cast<std::uint64_t>(context.sample)};
   std::vector<DrawnRod> result;
   int item = 0;
-  for (const Value& key : rods.items()) add_rods(key, item++, result, skipped);
+  for (const Value& key : rods.items()) add_rods(key, item++, draws, result, skipped);
   if (result.empty() && skipped != nullptr && !skipped->empty()) {
     rods.fail(
         fmt::format("{} has fewer than two distinct points, and no curve has more; expected at "
@@ -127,11 +132,19 @@ config::Key rods_key(const config::Keys& own) {
   return list_of(map("rods", "Each curve of an item is one rod.", std::move(keys)));
 }
 
-std::vector<DrawnRod> read_rods(const Value& rods) { return read_all(rods, nullptr); }
+std::vector<DrawnRod> read_rods(const Value& rods, const CaseContext& context) {
+  return read_all(rods, context, nullptr);
+}
 
-Groom read_groom(const Value& rods) {
+bool has_random_curve(const std::vector<DrawnRod>& rods) {
+  return std::ranges::any_of(rods, [](const DrawnRod& rod) {
+    return rod.curve->is_random || (rod.rest_curve && rod.rest_curve->is_random);
+  });
+}
+
+Groom read_groom(const Value& rods, const CaseContext& context) {
   Groom groom;
-  groom.rods = read_all(rods, &groom.skipped);
+  groom.rods = read_all(rods, context, &groom.skipped);
   return groom;
 }
 

@@ -10,6 +10,10 @@
 #include "config/value.hpp"
 #include "solvers/rod/model.hpp"
 
+namespace lissom {
+struct CaseContext;
+}
+
 namespace lissom::scene {
 
 struct DrawnCurve;
@@ -32,8 +36,12 @@ struct DrawnRod {
 /// The list `rods`. Each item has a curve, a section, a material, a natural shape, and then `own`.
 config::Key rods_key(const config::Keys& own);
 
-/// At least one, in the order of the items and of the curves in their files.
-std::vector<DrawnRod> read_rods(const config::Value& rods);
+/// At least one, in the order of the items and of the curves in their files. Random curves follow
+/// the context's seed and sample.
+std::vector<DrawnRod> read_rods(const config::Value& rods, const CaseContext& context);
+
+/// For Outline::is_random.
+bool has_random_curve(const std::vector<DrawnRod>& rods);
 
 /// Cuts a rod into edges. Refuses what rod::add_rod() cannot take.
 rod::RodShape discretize(const DrawnRod& drawn);

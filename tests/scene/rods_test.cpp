@@ -11,6 +11,7 @@
 #include "config/merge.hpp"
 #include "config/parse.hpp"
 #include "config/resolve.hpp"
+#include "job/kind.hpp"
 #include "support/scratch.hpp"
 
 namespace lissom::scene {
@@ -63,7 +64,7 @@ class Rods : public testing::Test {
   }
   std::vector<DrawnRod> read(const config::Node& node) {
     config_ = resolve(node, root_, "", config::Extent::whole);
-    return read_rods(config::Value(config_)["rods"]);
+    return read_rods(config::Value(config_)["rods"], {});
   }
   RodShape shape(const std::string& members) { return discretize(read(parse(members)).at(0)); }
   std::string error(const std::string& members) {

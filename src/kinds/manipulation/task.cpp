@@ -118,7 +118,8 @@ Task read_task(const Value& key, std::string_view optimizer, std::vector<std::st
   scene::CoupledScene scene;
   scene.model.gravity = scene::read_vector(key["gravity"]);
   scene.model.rounds = static_cast<int>(key["solver"]["rounds"].integer());
-  const std::vector<scene::DrawnRod> drawn = scene::read_rods(key["rods"]);
+  // A task is the same for every seed.
+  const std::vector<scene::DrawnRod> drawn = scene::read_rods(key["rods"], {});
   scene::add_rods(drawn, scene);
   scene::read_contact(key["contact"], scene, warnings);
   scene::read_soft_bodies(key, scene, warnings);

@@ -155,7 +155,7 @@ std::string RodCase::vertex_text(int vertex, const std::vector<Vector>& position
 
 std::unique_ptr<RodCase> read_rod_case(const Value& config, const CaseContext& context,
                                        bool has_derivatives) {
-  const std::vector<scene::DrawnRod> drawn = scene::read_rods(config["rods"]);
+  const std::vector<scene::DrawnRod> drawn = scene::read_rods(config["rods"], context);
   std::unique_ptr<RodCase> result = read_scene(config, drawn, context, 0);
   // The step depends on the walks, and with `time.steps` their length depends on the step.
   while (outlasts_a_walk(*result)) {
@@ -165,6 +165,7 @@ std::unique_ptr<RodCase> read_rod_case(const Value& config, const CaseContext& c
   }
   RodCase& into = *result;
   into.outline.is_random =
+      scene::has_random_curve(drawn) ||
       std::ranges::any_of(into.drives, [](const Drive& drive) { return drive.path.is_walk; });
   if (config.has("gradient")) into.loss = read_loss(config["gradient"], into.model, into.schedule);
   if (has_derivatives) {

@@ -83,7 +83,8 @@ std::unique_ptr<Case> read_spline_case(const Value& config, const CaseContext& c
   into.precision = context.precision;
   into.gravity = scene::vector_or_zero(config, "gravity");
   read_method(config, into);
-  const std::vector<scene::DrawnRod> drawn = scene::read_rods(config["rods"]);
+  const std::vector<scene::DrawnRod> drawn = scene::read_rods(config["rods"], context);
+  into.outline.is_random = scene::has_random_curve(drawn);
   if (config.has("tracker")) {
     into.tracker = read_tracker(config["tracker"], static_cast<int>(drawn.size()), into.duration(),
                                 into.outline.warnings);

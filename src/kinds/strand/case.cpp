@@ -220,7 +220,8 @@ std::unique_ptr<StrandCase> read_strand_case(const Value& config, const CaseCont
   if (contact["preferred_shape"].is("straight")) into.preferred = PreferredShape::straight;
   if (contact["preferred_shape"].is("tip")) into.preferred = PreferredShape::tip;
 
-  const scene::Groom groom = scene::read_groom(config["rods"]);
+  const scene::Groom groom = scene::read_groom(config["rods"], context);
+  into.outline.is_random = scene::has_random_curve(groom.rods);
   add_strands(groom, into);
   scene::WalkSetting setting{
       .context = context,
