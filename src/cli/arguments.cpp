@@ -133,7 +133,9 @@ void add_commands(CLI::App& app, Arguments& a) {
   exporter.add_option("--format", a.format)
       ->required()
       ->check(CLI::IsMember(runner::export_formats()));
-  exporter.add_option("-o,--output", a.output, "A file for vtkhdf, either for csv, else a folder")
+  exporter
+      .add_option("-o,--output", a.output,
+                  "A file for vtkhdf, either for csv, obj and hair, else a folder")
       ->required()
       ->type_name("OUT");
   add_count(exporter, "--case", a.only_case, 0, runner::max_cases, "One case of a dataset");

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/index.hpp"
@@ -25,5 +28,10 @@ std::vector<FileCurve> read_curves(const std::filesystem::path& path);
 /// The readers that it chooses from by the file's extension.
 std::vector<FileCurve> read_obj_curves(const std::filesystem::path& path);
 std::vector<FileCurve> read_hair_curves(const std::filesystem::path& path);
+
+/// The content of such files, for curves with a point each and all with radii or none. OBJ has no
+/// radii. A .hair file has single precision, and an InputError is thrown for what it cannot count.
+std::string obj_curve_text(std::span<const FileCurve> curves, std::string_view remark);
+std::string hair_bytes(std::span<const FileCurve> curves, std::string_view remark);
 
 }  // namespace lissom::formats

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -26,8 +27,9 @@ struct Header {
   /// These two stand in for arrays that are absent.
   std::uint32_t segments;
   float thickness;
-  /// Transparency, colour and a remark.
-  std::array<char, 104> unused;
+  float transparency;
+  std::array<float, 3> color;
+  std::array<char, 88> remark;
 };
 static_assert(sizeof(Header) == 128 && std::endian::native == std::endian::little);
 
@@ -44,6 +46,11 @@ T take(const std::string& bytes, Index& offset) {
   std::memcpy(&value, bytes.data() + offset, sizeof(T));
   offset += sizeof(T);
   return value;
+}
+
+template <class T>
+void put(std::string& bytes, const T& value) {
+  bytes.append(std::bit_cast<std::array<char, sizeof(T)>>(value).data(), sizeof(T));
 }
 
 [[noreturn]] void refuse(const std::filesystem::path& path, std::string_view cause) {
@@ -120,6 +127,47 @@ std::vector<FileCurve> read_hair_curves(const std::filesystem::path& path) {
     }
   }
   return curves;
+}
+
+std::string hair_bytes(std::span<const FileCurve> curves, std::string_view remark) {
+  std::size_t points = 0, most = 0;
+  for (const FileCurve& curve : curves) {
+    points += curve.points.size();
+    most = std::max(most, curve.points.size());
+  }
+  const bool is_even = points == most * curves.size();
+  if (points > UINT32_MAX || (!is_even && most - 1 > UINT16_MAX)) {
+    throw InputError(
+        fmt::format("the curves have {} points, and one has {}; a .hair file holds {}, and {} in "
+                    "one of unequal "
+                    "curves",
+                    points, most, UINT32_MAX, UINT16_MAX + 1));
+  }
+  const std::vector<double>& radii = curves.front().radii;
+  Header header{
+      .mark = {'H', 'A', 'I', 'R'},
+      .strands = static_cast<std::uint32_t>(curves.size()),
+      .points = static_cast<std::uint32_t>(points),
+      .arrays = has_points | (is_even ? 0 : has_segments) | (radii.empty() ? 0 : has_thickness),
+      .segments = static_cast<std::uint32_t>(is_even ? most - 1 : 0),
+      .thickness = radii.empty() ? 0 : static_cast<float>(2 * radii.front()),
+      .transparency = 0,
+      .color = {1, 1, 1},
+      .remark = {}};
+  remark.copy(header.remark.data(), header.remark.size() - 1);
+
+  std::string bytes;
+  put(bytes, header);
+  for (const FileCurve& curve : curves) {
+    if (!is_even) put(bytes, static_cast<std::uint16_t>(curve.points.size() - 1));
+  }
+  for (const FileCurve& curve : curves) {
+    for (const Vec3<double>& point : curve.points) put(bytes, vec_cast<float>(point));
+  }
+  for (const FileCurve& curve : curves) {
+    for (const double radius : curve.radii) put(bytes, static_cast<float>(2 * radius));
+  }
+  return bytes;
 }
 
 }  // namespace lissom::formats

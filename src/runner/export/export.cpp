@@ -66,7 +66,7 @@ std::vector<StoredCase> find_cases(const Folder& folder, std::optional<Index> on
 }
 
 std::vector<std::string> export_formats() {
-  return {"lagrangebench", "gns", "csv", "ply", "vtkhdf"};
+  return {"lagrangebench", "gns", "csv", "ply", "obj", "hair", "vtkhdf"};
 }
 
 std::string export_run(const Folder& folder, const std::string& format, const fs::path& out,
@@ -79,8 +79,9 @@ std::string export_run(const Folder& folder, const std::string& format, const fs
     log_warning(fmt::format("{} is still gaining cases; only those that are packed are exported",
                             folder.root.string()));
   }
-  const bool to_file =
-      format == "vtkhdf" || (format == "csv" && lower_case(out.extension().string()) == ".csv");
+  const bool is_curves = format == "obj" || format == "hair";
+  const bool to_file = format == "vtkhdf" || ((format == "csv" || is_curves) &&
+                                              lower_case(out.extension().string()) == '.' + format);
   if (fs::exists(out) && fs::is_directory(out) == to_file) {
     throw InputError(fmt::format("{} is a {}; expected a {} for --format {}", out.string(),
                                  to_file ? "folder" : "file", to_file ? "file" : "folder", format));
@@ -90,10 +91,13 @@ std::string export_run(const Folder& folder, const std::string& format, const fs
   if (format == "gns")
     return fmt::format("{} in {}", export_gns(folder, only_case, out, pad), out.string());
   const bool several = !only_case && fs::exists(folder.dataset());
-  if (format == "vtkhdf" && several) {
-    throw InputError(
-        fmt::format("{} is a dataset, and a vtkhdf file holds one case; name it with --case",
-                    folder.root.string()));
+  if (to_file && format != "csv" && several) {
+    throw InputError(fmt::format("{} is a dataset, and {} file holds one case; name it with --case",
+                                 folder.root.string(), format == "obj" ? "an obj" : "a " + format));
+  }
+  if (is_curves) {
+    return to_file ? export_last_curves(cases.front(), format, out)
+                   : export_curves(cases, format, out, several);
   }
   fs::create_directories(to_file ? fs::absolute(out).parent_path() : out);
   if (format == "vtkhdf") {

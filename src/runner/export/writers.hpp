@@ -50,6 +50,14 @@ std::string export_csv(const std::vector<StoredCase>& cases, const std::filesyst
 std::string export_ply(const std::vector<StoredCase>& cases, const std::filesystem::path& out,
                        bool by_case);
 
+/// A file for each frame, placed as by export_ply(). `format` is "obj" or "hair".
+std::string export_curves(const std::vector<StoredCase>& cases, const std::string& format,
+                          const std::filesystem::path& out, bool by_case);
+
+/// The last frame alone, as the file `out`.
+std::string export_last_curves(const StoredCase& only, const std::string& format,
+                               const std::filesystem::path& out);
+
 /// A folder that LagrangeBench's H5Dataset reads.
 std::string export_lagrangebench(const Folder& run, std::optional<Index> only_case,
                                  const std::filesystem::path& out);
