@@ -46,6 +46,21 @@ def pipeline():
     return write("paper.yaml", PIPELINE)
 
 
+def test_a_cell_gives_the_time_of_a_phase():
+    stage = f"{{name: ring, config: {EXAMPLES / 'leapfrog.yaml'}, set: {{time.steps: 2}}}}"
+    entry = "{stage: ring, row: rings, column: time, metric: seconds/vortex.sum}"
+    paper = write("timed.yaml", f"kind: pipeline\nstages: [{stage}]\ntable: [{entry}]")
+    lissom("run", paper, "-o", "out")
+    phase = counters("out/ring")["phases"]["vortex.sum"]
+    (cell,) = results("out", "table.csv")
+    assert float(cell["value"]) == phase["seconds"] / phase["work"]
+    for override, cause in [
+        ("table.0.metric=seconds/sum", "seconds/vortex.sum"),
+        ("table.0.beside=[impulse]", "not for a stage's time"),
+    ]:
+        assert cause in lissom("run", paper, override, "-o", "out", expect=2).stderr
+
+
 def test_the_table_holds_means_over_seeds_beside_published_values(pipeline):
     shown = toys("run", pipeline, "-o", "out").stdout
     table = results("out", "table.csv")

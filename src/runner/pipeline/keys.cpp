@@ -64,7 +64,9 @@ config::Keys pipeline_keys() {
                {text("stage", "The stage whose results are read."),
                 text("row", "A key that the stage sweeps, for a row of each value; or a label."),
                 text("column", "The same for columns."),
-                text("metric", "A metric of the stage's results.csv."),
+                text("metric",
+                     "A metric of the stage's results.csv; or seconds/PHASE, the time of that "
+                     "phase of its counters.json for each unit of work."),
                 map("best",
                     "For a stage that sweeps settings to tune them: of a cell's cases with one "
                     "seed, only the best counts.",

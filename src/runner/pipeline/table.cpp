@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "config/resolve.hpp"
 #include "formats/csv.hpp"
+#include "runner/counters_file.hpp"
 #include "runner/folder/results.hpp"
 #include "runner/log.hpp"
 
@@ -23,6 +24,8 @@ using config::Node;
 using config::Value;
 using store::Attribute;
 using store::Moments;
+
+constexpr std::string_view time_prefix = "seconds/";
 
 /// Lower is better.
 using Rank = std::pair<double, double>;
@@ -116,9 +119,28 @@ std::string published_value(const Value& entry, const Cell& cell) {
   return node == nullptr ? "" : node->text;
 }
 
+/// The one cell of an entry that asks for the time of a phase.
+Cell time_cell(const Folder& stage, const Value& entry) {
+  Cell cell;
+  cell.row = entry["row"].text();
+  cell.column = entry["column"].text();
+  std::vector<std::string> names;
+  for (const PhaseTotal& phase : read_phases(stage)) {
+    if (phase.work <= 0) continue;
+    names.push_back(std::string(time_prefix) + phase.name);
+    if (entry["metric"].is(names.back())) cell.values_by_seed[""] = {phase.seconds / phase.work};
+  }
+  if (cell.values_by_seed.empty() && !names.empty()) {
+    entry["metric"].refuse(
+        fmt::format("one of {}. The stages are finished and stay so", join(names, ", ")));
+  }
+  return cell;
+}
+
 /// Failed cases and values that are not numbers are left out, but still make their cell, which may
 /// then stay empty.
 std::vector<Cell> gather_cells(const Folder& stage, const Value& entry) {
+  if (entry["metric"].text().starts_with(time_prefix)) return {time_cell(stage, entry)};
   std::vector<Cell> cells;
   std::map<std::pair<std::string, std::string>, std::size_t> positions;
   std::set<std::string> metrics;
@@ -197,6 +219,10 @@ void check_table(Node& table, const std::vector<std::string>& stages) {
   for (const Value& entry : Value(table, "table").items()) {
     if (std::ranges::count(stages, entry["stage"].text()) == 0) {
       entry["stage"].refuse("one of " + join(stages, ", "));
+    }
+    for (const char* key : {"best", "beside"}) {
+      if (entry.has(key) && entry["metric"].text().starts_with(time_prefix))
+        entry[key].fail(entry[key].path() + " is for a metric of cases, not for a stage's time");
     }
   }
   for (Node& entry : table.items) {
