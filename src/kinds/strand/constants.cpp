@@ -178,6 +178,9 @@ void report_findings(const Groom& groom, Report& report) {
   report.metric("mass", mass);
   report.metric("fit_error", worst);
   report.metric("mean_fit_error", errors / fitted);
+  const auto good = std::ranges::count_if(
+      all, [](const Findings& f) { return f.has_converged && f.fit_error <= poor_fit; });
+  report.metric("good_fit_share", static_cast<double>(good) / static_cast<double>(all.size()));
   report.metric("stiffness_needed", needed);
 }
 
