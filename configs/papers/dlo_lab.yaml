@@ -11,7 +11,10 @@ report:
     was judged by eye over several episodes, and ours is computed from the geometry of the best one.
     Where the scene is our own, only scale and ranking compare. “idle” stands still, and “full_cmaes”
     is CMA-ES with its published 20,400 episodes, unless the run is a smoke run. Where its episodes
-    are not set, an optimiser takes the published number.
+    are not set, an optimiser takes the published number: 8,000 to 20,000, and for gd 161 to 401.
+
+    The long tasks, letter_art and wiring_ring, follow a fixed plan, with no language model. The
+    columns agent.replan have a small budget, at which a stage often falls short.
   metrics:
     return: The sum of rewards in the best episode
     success: 1 if the best episode meets the task's conditions; published as a share of episodes

@@ -162,7 +162,7 @@ def test_an_unfinished_pipeline_shows_its_finished_stages(copy, capsys):
     shutil.rmtree(copy / "frail")
     (copy / "table.csv").unlink()
     page = report(copy, "--pictures", 0)
-    assert "unfinished: 1 of its 2 stages have finished" in page.text
+    assert "unfinished: it has finished 1 of its 2 stages" in page.text
     assert "unfinished" in capsys.readouterr().err
     assert page.tables["first"][1][2].startswith(f"{0.9**6:.4}")
     assert ["", "rate = 2", "note_bytes", "to come", "-7", ""] in page.tables["Other results"]
@@ -241,6 +241,15 @@ def test_a_large_dataset_gives_a_small_page_with_its_statistics():
     assert [row[:3] for row in page.tables["Failed cases"][1:]] == [
         ["0, 10, 20, 30, 40 and 9,995 more", "10,000", "diverged at step 0"]
     ]
+
+
+def test_a_swept_vector_has_statistics_for_each_component():
+    config = write("toy.yaml", "kind: single\ntime: {dt: 0.1, steps: 0}\n")
+    drawn = "{shift: {uniform: [[0, 10, 20], [1, 11, 21]]}}"
+    toys("run", config, f"sweep={{samples: 4, random: {drawn}}}", "-o", "out")
+    means = np.mean([json.loads(row["shift"]) for row in results("out")], axis=0)
+    shown = report("out", "--pictures", 0).by_name("Over all cases")
+    assert [shown[f"shift.{k} (swept)"][1] for k in range(3)] == [f"{m:.4g}" for m in means]
 
 
 def test_a_single_run_has_its_metrics_series_and_picture():

@@ -1,5 +1,8 @@
 """The results of one run, a sweep or a dataset, in a size that does not grow with its cases."""
 
+import json
+from contextlib import suppress
+
 import numpy as np
 
 from .._case import Array
@@ -28,7 +31,8 @@ def case_blocks(experiment: Experiment) -> list[Block]:
     if few and experiment.telling_keys:
         blocks += [_by_setting(experiment, drawn), _trends(experiment)]
     if drawn or not few or not experiment.telling_keys:
-        blocks += [_summary(experiment), _histograms(experiment)]
+        numbers = _numbers(experiment)
+        blocks += [_summary(numbers), _histograms(numbers)]
     if experiment.state == "finished" and experiment.run is not None:
         splits = experiment.run.splits
         if len(splits) > 1 and (drawn or not few):
@@ -92,8 +96,17 @@ def _trends(experiment: Experiment) -> list[Chart]:
 
 
 def _numbers(experiment: Experiment) -> dict[str, Array]:
-    keys = [key for key in experiment.keys if experiment.results[key].dtype != object]
-    swept = {f"{key} (swept)": experiment.results[key] for key in keys if key != "seed"}
+    """The swept numbers, with each component of a vector, and the metrics."""
+    swept = {}
+    for key in (key for key in experiment.keys if key != "seed"):
+        values = experiment.results[key]
+        if values.dtype != object:
+            swept[f"{key} (swept)"] = values
+            continue
+        with suppress(ValueError, TypeError):
+            vectors = np.array(json.loads(f"[{','.join(values)}]"), dtype=float)
+            if vectors.ndim == 2 and vectors.shape[1] <= 3:
+                swept |= {f"{key}.{k} (swept)": own for k, own in enumerate(vectors.T)}
     return swept | experiment.metrics
 
 
@@ -102,13 +115,13 @@ def _varying(columns: dict[str, Array]) -> dict[str, Array]:
     return {name: columns[name] for name, own in finite.items() if len(own) and np.ptp(own) > 0}
 
 
-def _summary(experiment: Experiment) -> Table:
+def _summary(numbers: dict[str, Array]) -> Table:
     table = Table(
         "Over all cases",
         ["", "Cases", "Mean", "Deviation", "Least", "Median", "Greatest"],
         caption="Of the cases with a finite value. results.csv has every case.",
     )
-    for name, values in _numbers(experiment).items():
+    for name, values in numbers.items():
         values = values[np.isfinite(values)]
         if not len(values):
             table.add(name, figure(0), *[""] * 5)
@@ -120,9 +133,9 @@ def _summary(experiment: Experiment) -> Table:
     return table
 
 
-def _histograms(experiment: Experiment) -> list[Chart]:
+def _histograms(numbers: dict[str, Array]) -> list[Chart]:
     charts = []
-    for name, values in list(_varying(_numbers(experiment)).items())[:MOST_CHARTS]:
+    for name, values in list(_varying(numbers).items())[:MOST_CHARTS]:
         values = values[np.isfinite(values)]
         if len(values) < FEWEST_FOR_A_HISTOGRAM:
             continue

@@ -111,7 +111,8 @@ def _fill(
             seed: [min(own, key=lambda row: (ranks[0][row], ranks[1][row]))]
             for seed, own in by_seed.items()
         }
-        if tried > 1 and len(set(metric(result.metric)[rows].astype(str))) > 1:
+        # Unless the choice makes no difference to the digits that are shown.
+        if tried > 1 and len({f"{value:.4g}" for value in metric(result.metric)[rows]}) > 1:
             result.notes.append(
                 f"Of {counted(tried, 'case')}, the one with the least {entry['best']['least']}."
             )

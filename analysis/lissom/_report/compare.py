@@ -112,6 +112,8 @@ def _change(reference: Cell, other: Cell) -> Cell:
     if a == 0 or not np.isfinite(b - a):
         return Cell()
     change = (b - a) / abs(a)
+    if b / a >= 10:
+        return Cell(f"{number(b / a, 3)} times", change)
     return Cell(f"{'+' * (change > 0)}{number(100 * change, 3)}%", change)
 
 

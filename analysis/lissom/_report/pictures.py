@@ -72,11 +72,11 @@ def _of_a_run(experiment: Experiment) -> Iterator[Choice]:
 def _most_telling(stage: Experiment, rows: list[int]) -> int:
     """Of a search the best, and otherwise the first of the longest."""
     rows = [row for row in rows if stage.ok[row]] or rows
+    if "return" in stage.metrics:
+        return rows[int(np.argmax(np.nan_to_num(stage.metrics["return"][rows], nan=-np.inf)))]
     if stage.state != "finished":
         # Its cases are costly to open.
         return rows[-1]
-    if "return" in stage.metrics:
-        return rows[int(np.argmax(np.nan_to_num(stage.metrics["return"][rows], nan=-np.inf)))]
 
     def frames(row: int) -> int:
         try:

@@ -13,7 +13,7 @@ from .wording import listed
 
 BUILD = re.compile(r"([^+]*)\+(.*)\.(\w+)")
 MOST_INPUTS = 60
-MOST_CONFIG_CHARACTERS = 150_000
+MOST_CONFIG_CHARACTERS = 400_000
 
 
 def _distinct(values: Iterable[object]) -> str:

@@ -23,6 +23,11 @@ NO_CASES = {
     "status": np.zeros(0, object),
     "message": np.zeros(0, object),
 }
+LONG_REAL = re.compile(r"\d+\.\d{9,}(e[-+]\d+)?")
+
+
+def _rounded(real: re.Match[str]) -> str:
+    return f"{float(real[0]):.6g}"
 
 
 @dataclass
@@ -128,7 +133,8 @@ class Experiment:
 
     def describe(self, row: int, most: int = 4) -> str:
         values = [(key, spelled(self.results[key][row])) for key in self.keys]
-        return ", ".join([setting(key, value) for key, value in values if value][:most])
+        shown = [setting(key, LONG_REAL.sub(_rounded, value)) for key, value in values if value]
+        return ", ".join(shown[:most])
 
 
 @dataclass

@@ -50,7 +50,7 @@ def _progress(study: Study) -> str:
     if len(study.experiments) > 1:
         finished = sum(experiment.state == "finished" for experiment in study.experiments)
         parts = "stages" if study.is_pipeline else "splits"
-        return f"{finished} of its {len(study.experiments)} {parts} have finished"
+        return f"it has finished {finished} of its {len(study.experiments)} {parts}"
     experiment = study.experiments[0]
     if experiment.state == "not started":
         return "it has not started"
