@@ -72,10 +72,26 @@ def test_every_cell_is_that_of_the_programs_own_table(paper):
             assert (result.spread or 0) == pytest.approx(float(cell["std"]), abs=1e-14)
 
 
+def test_the_time_of_a_phase_is_a_cell_too():
+    stage = f"{{name: ring, config: {EXAMPLES / 'leapfrog.yaml'}, set: {{time.steps: 2}}}}"
+    entry = "{stage: ring, row: rings, column: time, metric: seconds/vortex.sum}"
+    config = write("timed.yaml", f"kind: pipeline\nstages: [{stage}]\ntable: [{entry}]")
+    lissom("run", config, "-o", "out")
+    (result,) = gather(open_study(Path("out")))
+    assert result.means == [float(results("out", "table.csv")[0]["value"])]
+
+
+def test_a_table_that_disagrees_with_its_stages_is_pointed_out(copy):
+    assert "does not agree" not in report(copy, "--pictures", 0).text
+    table = copy / "table.csv"
+    table.write_text(table.read_text().replace("0.5314", "0.5315"))
+    assert "table.csv does not agree" in report(copy, "--pictures", 0).text
+
+
 def test_our_values_stand_above_the_published_ones(paper):
     page = report(paper, "--pictures", 0)
     header, slow, published, fast = page.tables["first"]
-    assert header[2:] == ["start = 1", "start = 2", "start = 4"]
+    assert header == ["", "start:", "1", "2", "4"]
     assert published == ["", "published", "", "2.125", ""]
     for row, rate in (slow, 1), (fast, 2):
         assert row[:2] == [f"rate = {rate}", "ours"]

@@ -5,6 +5,7 @@ stage, notes or failures are behind a cell.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
@@ -12,9 +13,14 @@ from typing import Any
 import numpy as np
 
 from .._case import Array
+from .._files import RunError
+from .._tables import read_columns
 from .config import Config, swept_keys, swept_values
 from .study import Experiment, Study
 from .wording import as_real, counted, listed, setting, spelled
+
+# Before the name of a phase, it asks for its time for each unit of work.
+TIME = "seconds/"
 
 
 @dataclass
@@ -52,13 +58,17 @@ def gather(study: Study) -> list[Result]:
 
 def _gather(entry: Config, stage: Experiment) -> Iterator[Result]:
     axes = entry["row"], entry["column"]
+    is_time = entry["metric"].startswith(TIME)
     if stage.state != "finished":
-        swept = swept_keys(stage.config)
+        swept = [] if is_time else swept_keys(stage.config)
         known = [swept_values(stage.config, key) if key in swept else [] for key in axes]
         for row, column in product(*(map(_respelled, values or [""]) for values in known)):
             result = _result(entry, row, column)
             result.absence = "damaged" if stage.state == "damaged" else "to come"
             yield result
+        return
+    if is_time:
+        yield _time(entry, stage)
         return
     cells: dict[tuple[str, str], list[int]] = {}
     for number, place in enumerate(zip(*map(stage.swept, axes), strict=True)):
@@ -68,6 +78,29 @@ def _gather(entry: Config, stage: Experiment) -> Iterator[Result]:
         result = _result(entry, row, column)
         _fill(result, entry, stage, rows, seeds)
         yield result
+
+
+def _time(entry: Config, stage: Experiment) -> Result:
+    result = _result(entry, "", "")
+    phase = stage.counters.get("phases", {}).get(entry["metric"].removeprefix(TIME))
+    if phase and phase["work"] > 0:
+        result.means = [phase["seconds"] / phase["work"]]
+    else:
+        result.absence = "no value"
+    return result
+
+
+def table_cautions(study: Study, results: list[Result]) -> list[str]:
+    """Where table.csv has other numbers, as when a stage was changed after it was written."""
+    path = study.folder / "table.csv"
+    if not (results and study.finished and path.exists()):
+        return []
+    ours = np.array([result.mean if result.means else np.nan for result in results])
+    with suppress(RunError, KeyError, ValueError):
+        theirs = read_columns(path)["value"].astype(float)
+        if len(ours) == len(theirs) and np.allclose(ours, theirs, 1e-6, 1e-12, equal_nan=True):
+            return []
+    return ["table.csv does not agree with the stages' results, which this page shows."]
 
 
 def _respelled(text: str) -> str:

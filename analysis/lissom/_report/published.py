@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from .cells import Result
+from .cells import TIME, Result
 from .document import Block, Cell, Row, Table
 from .study import Study
 from .wording import as_real, figure
@@ -15,14 +15,16 @@ MOST_RESULTS = 3000
 
 
 def result_blocks(study: Study, results: list[Result]) -> list[Block]:
-    """A grid for each metric that fills one, and then a list of the rest."""
+    """A grid for each metric that fills one, and a list of the rest."""
     shown = results[:MOST_RESULTS]
     meanings = study.wishes.get("metrics", {})
     grids = [grid for own in _by_metric(shown) for grid in _find_grids(own)]
     in_grids = {id(result) for grid in grids for result in grid}
     tables = [(grid, _grid(grid, meanings)) for grid in grids]
     if rest := [result for result in shown if id(result) not in in_grids]:
-        tables.append((rest, _list(rest, meanings, "Other results" if grids else "Results")))
+        leads = rest[0] is shown[0] or not grids
+        table = _list(rest, meanings, "Results" if leads else "Other results")
+        tables.insert(0 if leads else len(tables), (rest, table))
     for own, table in tables:
         table.caption = " ".join(filter(None, [table.caption, _basis(study, own)]))
     blocks: list[Block] = [table for _, table in tables]
@@ -72,7 +74,11 @@ def _basis(study: Study, results: list[Result]) -> str:
 
 
 def _ours(result: Result, digits: int = 4) -> Cell:
-    return figure(result.mean, result.spread, digits) if result.means else Cell(result.absence)
+    if not result.means:
+        return Cell(result.absence)
+    # Further digits of a time, or of what is all but zero, are noise.
+    is_rough = result.metric.startswith(TIME) or abs(result.mean) < 1e-9
+    return figure(result.mean, result.spread, 2 if is_rough else digits)
 
 
 def _published(result: Result) -> Cell:
@@ -91,11 +97,16 @@ def _sentence(text: str) -> str:
     return text if not text or text.endswith((".", "!", "?")) else text + "."
 
 
-def _in_order(labels: list[str]) -> list[str]:
-    """As they come, unless all are values of one key."""
-    labels = list(dict.fromkeys(labels))
+def _shared_key(labels: list[str]) -> str:
+    """Empty unless all are numbers of one swept key."""
     parts = [label.partition(" = ") for label in labels]
-    if len({key for key, _, _ in parts}) == 1 and all(as_real(v) is not None for *_, v in parts):
+    is_shared = all(key == parts[0][0] and as_real(value) is not None for key, _, value in parts)
+    return parts[0][0] if is_shared else ""
+
+
+def _in_order(labels: list[str]) -> list[str]:
+    labels = list(dict.fromkeys(labels))
+    if _shared_key(labels):
         labels.sort(key=lambda label: float(label.partition(" = ")[2]))
     return labels
 
@@ -108,9 +119,13 @@ def _grid(results: list[Result], meanings: dict[str, str]) -> Table:
     has_parts = any(result.published is not None or result.beside for result in results)
     everywhere = _shared_notes(results)
     metric = results[0].metric
-    caption = " ".join(map(_sentence, filter(None, [meanings.get(metric), *everywhere])))
+    remarks = [f"Note: {note}" if note[:1].islower() else note for note in everywhere]
+    caption = " ".join(map(_sentence, filter(None, [meanings.get(metric), *remarks])))
     labels = [""] * (1 + has_parts)
-    table = Table(metric, labels + columns, caption=caption, labels=len(labels))
+    names = columns
+    if key := _shared_key(columns):
+        labels[-1], names = f"{key}:", [column.partition(" = ")[2] for column in columns]
+    table = Table(metric, labels + names, caption=caption, labels=len(labels))
 
     for name in _in_order([result.row for result in results]):
         own = {result.column: result for result in results if result.row == name}

@@ -2,7 +2,7 @@
 
 from .budget import budget_blocks, budget_cautions
 from .cases import case_blocks
-from .cells import Result, gather
+from .cells import Result, gather, table_cautions
 from .config import swept_values
 from .curves import curve_blocks, series_blocks
 from .document import Block, Document, Section, Table
@@ -37,7 +37,7 @@ def report(study: Study, pictures: int) -> Document:
         Section("Where the time went", time_blocks(study)),
         Section("Provenance", provenance_blocks(study)),
     ]
-    cautions = [*trouble_cautions(study), *budget_cautions(study)]
+    cautions = [*trouble_cautions(study), *table_cautions(study, results), *budget_cautions(study)]
     if len(builds(study)) > 1:
         cautions.append(f"Its parts were computed by {len(builds(study))} builds of Lissom.")
     return Document(
