@@ -10,7 +10,6 @@
 #include "kinds/strand/world.hpp"
 #include "scene/groom.hpp"
 #include "scene/path_keys.hpp"
-#include "scene/rod_handles.hpp"
 #include "scene/rod_places.hpp"
 #include "scene/values.hpp"
 
@@ -26,8 +25,8 @@ constexpr double bytes_per_element = 1500;
 constexpr double bytes_per_touching_element = 3000;
 constexpr double bytes_per_vertex = 250;
 
-std::vector<strand::Load> read_loads(const Value& key, bool is_static) {
-  std::vector<strand::Load> loads;
+void read_loads(const Value& key, bool is_static, Item& item) {
+  std::vector<strand::Load>& loads = item.loads;
   for (const Value& given : scene::items_of(key, "loads")) {
     if (!given.has("force") && !given.has("torque")) {
       given.fail(fmt::format("missing key; expected {0}.force or {0}.torque", given.path()));
@@ -36,7 +35,8 @@ std::vector<strand::Load> read_loads(const Value& key, bool is_static) {
     load.distance = given["at"].real();
     load.force = scene::vector_or_zero(given, "force");
     load.torque = scene::vector_or_zero(given, "torque");
-    load.share = [timing = scene::read_timing(given, is_static)](double from, double to) {
+    item.timings.push_back(scene::read_timing(given, is_static));
+    load.share = [timing = item.timings.back()](double from, double to) {
       return timing.load_share(from, to);
     };
   }
@@ -44,7 +44,6 @@ std::vector<strand::Load> read_loads(const Value& key, bool is_static) {
     loads.emplace_back().distance = given["at"].real();
     loads.back().mass = given["mass"].real();
   }
-  return loads;
 }
 
 /// A section that has no preferred axes may twist as the fit likes.
@@ -93,7 +92,7 @@ Item read_item(const scene::DrawnRod& rod, bool is_static) {
     item.margin = key["stiffen"].real();
   }
   item.relaxation_time = key["material"]["relaxation_time"].real();
-  item.loads = read_loads(key, is_static);
+  read_loads(key, is_static, item);
   if (key.has("initial")) {
     if (is_static) key["initial"].fail(key["initial"].path() + " needs mode dynamic");
     item.velocity = scene::vector_or_zero(key["initial"], "velocity");

@@ -8,6 +8,7 @@
 #include "job/kind.hpp"
 #include "job/schedule.hpp"
 #include "scene/path.hpp"
+#include "scene/rod_handles.hpp"
 #include "scene/rod_properties.hpp"
 #include "solvers/rigid/model.hpp"
 #include "solvers/strand/fit.hpp"
@@ -28,6 +29,8 @@ struct Item {
   double relaxation_time = 0;
   /// Their distances are shares of the length.
   std::vector<strand::Load> loads;
+  /// Of the first loads. The rest are masses.
+  std::vector<scene::Timing> timings;
   /// At the start: [m/s], and about the centre of mass [rad/s].
   Vector velocity;
   Vector spin;

@@ -107,6 +107,39 @@ void report_rods(const Groom& groom, Report& report) {
   });
 }
 
+void report_loads(const Groom& groom, Report& report) {
+  struct Row : scene::Timing {
+    Index rod = 0;
+    double distance = 0;
+    const strand::Load* load = nullptr;
+  };
+  std::vector<Row> loads, masses;
+  for (Index rod = 0; const DrawnStrand& one : groom.from().strands) {
+    const Item& item = *one.item;
+    for (std::size_t k = 0; k < item.loads.size(); ++k) {
+      const bool is_mass = k >= item.timings.size();
+      (is_mass ? masses : loads)
+          .push_back({is_mass ? scene::Timing{} : item.timings[k], rod,
+                      item.loads[k].distance * groom.findings()[rod].length, &item.loads[k]});
+    }
+    ++rod;
+  }
+  const auto constant = [&](std::string_view name, const char* unit, const auto& value_of) {
+    const std::vector<Row>& rows = name.starts_with("loads") ? loads : masses;
+    if (!rows.empty()) report.constant(name, unit, view_of(column(rows, value_of)));
+  };
+  for (const std::string set : {"loads/", "masses/"}) {
+    constant(set + "rod", "1", &Row::rod);
+    constant(set + "arc_length", "m", &Row::distance);
+  }
+  constant("masses/mass", "kg", [](const Row& row) { return row.load->mass; });
+  constant("loads/force", "N", [](const Row& row) { return row.load->force; });
+  constant("loads/torque", "N m", [](const Row& row) { return row.load->torque; });
+  constant("loads/start", "s", &Row::start);
+  constant("loads/ramp", "s", &Row::ramp);
+  constant("loads/end", "s", &Row::end);
+}
+
 void report_forces(const strand::World& world, Report& report) {
   report.constant("forces/gravity", "m/s^2", view_of(world.gravity));
   if (!world.wind) return;
@@ -145,6 +178,7 @@ void report_groom_constants(Groom& groom, Report& report) {
   report_vertices(from, groom.findings(), report);
   report_elements(groom, report);
   report_rods(groom, report);
+  report_loads(groom, report);
   report_forces(from.world, report);
   scene::report_body_constants({from.rigid, from.shapes}, report);
   warn_of_findings(groom, report);
