@@ -22,7 +22,9 @@ def strand(number: int) -> np.ndarray:
     wave = (hanging / 0.13) ** 2
     phase = 2 * np.pi * hanging / 0.09 + number
     radius = HEAD * np.sin(angle) + wave * (0.02 + 0.008 * np.cos(phase))
-    points = np.outer(radius, outwards) + np.outer(0.008 * wave * np.sin(phase), sideways)
+    points: np.ndarray = np.outer(radius, outwards) + np.outer(
+        0.008 * wave * np.sin(phase), sideways
+    )
     points[:, 2] = HEAD * np.cos(angle) - hanging
     return points
 

@@ -56,7 +56,8 @@ def test_the_heavy_beam_meets_the_elastica_and_the_outputs_of_a_rod():
             found[name][-1] if np.shape(found[name])[:1] == (2,) else found[name]
             for found in (strand, rod)
         )
-        share = 0.03 if name.removeprefix("series/") in loose else 1e-3
+        # Both err at second order: by up to the weight, 10, over the square of the elements.
+        share = 0.03 if name.removeprefix("series/") in loose else 10 / 64**2
         assert ours == pytest.approx(theirs, abs=share * np.abs(theirs).max()), name
 
 
