@@ -1,4 +1,4 @@
-"""Times the fit and the inverse statics of strands, and a whole run at up to 10,000 of them."""
+"""Times the fit and the inverse statics of up to 10,000 strands of 10 elements, on one core."""
 
 import json
 import resource
@@ -22,14 +22,16 @@ rods:
 """
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Timing:
-    """Milliseconds for each strand."""
+    milliseconds: float
+    """Of CPU for each strand, in a command that also starts, draws the curves and writes them."""
+    fit_share: float
+    balance_share: float
 
-    whole: float
-    """The CPU time of the command, which also starts up, draws the curves and writes them."""
-    fit: float
-    balance: float
+    def __str__(self) -> str:
+        shares = f"fit {self.fit_share:.0%}, statics {self.balance_share:.0%}"
+        return f"{self.milliseconds:.2f} ms ({shares})"
 
 
 def run(strands: int, *overrides: str) -> Timing:
@@ -41,23 +43,24 @@ def run(strands: int, *overrides: str) -> Timing:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         subprocess.run(command, check=True, cwd=folder, stderr=subprocess.DEVNULL)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        phases = json.loads((folder / "out" / "counters.json").read_text())["phases"]
+        counters = json.loads((folder / "out" / "counters.json").read_text())
     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    parts = [seconds, phases["strand.fit"]["seconds"], phases["strand.balance"]["seconds"]]
-    return Timing(*(1000 * part / strands for part in parts))
+    shares = [
+        counters["phases"][phase]["seconds"] / counters["wall_seconds"]
+        for phase in ["strand.fit", "strand.balance"]
+    ]
+    return Timing(1000 * seconds / strands, *shares)
 
 
 def fastest(strands: int, *overrides: str) -> Timing:
-    timings = [run(strands, *overrides) for _ in range(REPEATS)]
-    return min(timings, key=lambda timing: timing.fit + timing.balance)
+    return min(run(strands, *overrides) for _ in range(REPEATS))
 
 
 if __name__ == "__main__":
     few = fastest(1000)
-    show("Strand of 10 elements, least squares", f"{few.fit:.3f} ms", "none")
+    show("Each of 1,000 strands, least squares", str(few), "<= 5")
     floating = fastest(1000, "rods.0.fit.method=floating_tangents")
-    show("Strand of 10 elements, floating tangents", f"{floating.fit:.3f} ms", "none")
-    show("Its inverse statics and stability", f"{few.balance:.3f} ms", "none")
-    show("Whole run, CPU time for each of 1,000", f"{few.whole:.3f} ms", "<= 5")
-    ratio = run(10_000).whole / few.whole
-    show("The same for each of 10,000, against that", f"{ratio:.2f}", "<= 1.1")
+    show("Each of 1,000 strands, floating tangents", str(floating), "<= 5")
+    many = run(10_000)
+    show("Each of 10,000 strands, least squares", str(many), "<= 5")
+    show("That against each of 1,000", f"{many.milliseconds / few.milliseconds:.2f}", "<= 1.1")

@@ -82,7 +82,7 @@ table:
     metric: good_fit_share
     published: 0.95
     beside: [converged_fits]
-    note: Ours met the stopping test and lie within 1% of their length.
+    note: ours met the stopping test and lie within 1% of their length.
   - {stage: curves, row: "1,000 curves", column: least squares, metric: mean_fit_error}
   - {stage: curves, row: "1,000 curves", column: least squares, metric: fit_error, note: The worst.}
   - stage: curves
@@ -95,7 +95,8 @@ table:
     row: 1,000 curves
     column: inverse statics
     metric: max_displacement
-    note: In metres, after 0.1 s under gravity.
+    beside: [stiffened_rods]
+    note: after 0.1 s under gravity.
   - {stage: floating_tangents, row: "1,000 curves", column: floating tangents, metric: good_fit_share}
   - {stage: floating_tangents, row: "1,000 curves", column: floating tangents, metric: mean_fit_error}
   - stage: floating_tangents
@@ -107,7 +108,7 @@ table:
     column: rods.0.elements
     metric: good_fit_share
     beside: [mean_fit_error]
-    note: By waves and elements.
+    note: by waves and elements.
   - stage: tail
     row: rods.0.rest_shape
     column: time.duration
@@ -118,5 +119,5 @@ table:
     column: balanced
     metric: max_displacement
     beside: [stiffness_needed]
-    note: It is reported as unstable, and does not return.
+    note: it is reported as unstable, and does not return.
   - {stage: stiffened_tail, row: Soft tail, column: stiffened, metric: max_displacement}

@@ -1,5 +1,5 @@
 # 1,000 random hairs, from smooth to wavy, with four elements to their shortest wave. They are fitted
-# and balanced, and then stay as they are under gravity.
+# and balanced, stiffened where they would be unstable, and then stay as they are under gravity.
 kind: strand
 time: {dt: 0.01, steps: 10}
 output: {every: 10, fields: [vertices/position]}
