@@ -188,7 +188,10 @@ class Tracing {
 
 void trace(const Value& key, const FileCurve& given, Index number, std::vector<DrawnCurve>& curves,
            std::vector<Index>* skipped) {
-  if (key["points_as"].is("samples")) return Tracing(key, given, number).add_to(curves, skipped);
+  if (key["points_as"].is("samples")) {
+    Tracing(key, given, number).add_to(curves, skipped);
+    return;
+  }
   const FileCurve traced = trace_control_points(given, key["closed"].is("true"));
   Tracing(key, traced, number).add_to(curves, skipped);
 }

@@ -17,7 +17,10 @@ rods:
     elements: 4
     radius: [0.02, 0.004]
     material: &rubber {youngs_modulus: 1.0e+6, density: 1000}
-  - {curve: {circle: {center: [0, 2, 0], radius: 0.5}}, elements: 30, radius: 0.01, material: *rubber}
+  - curve: {circle: {center: [0, 2, 0], radius: 0.5}}
+    elements: 30
+    radius: 0.01
+    material: *rubber
   - {curve: {from: [0, 4, 0], to: [0, 5, 1]}, elements: 1, radius: 0.03, material: *rubber}
 """
 # The vertices of each curve, and the radii of the first: the means of its edges'.

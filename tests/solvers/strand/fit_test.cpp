@@ -78,6 +78,7 @@ TEST(Fit, RecoversTheCurvatureAndTorsionOfExactHelices) {
     const geometry::Centerline line(
         {{1, 2, 3}, {0.02, 0, 0}, {0, 0.02 * sense, 0}, {0, 0, 0.5}, angle}, false);
     const double rate = angle / line.length();
+    EXPECT_LT(fit_curve(line, {}, with(1)).error, 1e-6) << turns << " turns in one element";
     for (const FitMethod method : {FitMethod::least_squares, floating}) {
       if (method == floating && turns > 10) continue;
       SCOPED_TRACE(testing::Message() << turns << " turns, floating " << (method == floating));

@@ -114,15 +114,19 @@ struct Family {
   double alpha, sin_alpha, cos_alpha;
 };
 
-/// Appends the element that leaves `start`, and ends a `chord` further along `tangent`.
-void join(Helix& helix, const Frame& start, const Vector& chord, const Vector& tangent) {
-  const Vector sum = tangent + start.tangent(), change = tangent - start.tangent();
-  if (norm(change) < parallel / 2) return helix.append(norm(chord), {});
+struct Link {
+  double length = 0;
+  /// In the world's axes.
+  Vector rates;
+};
+
+/// The element that leaves along `start`, and ends a `chord` further along `end`.
+Link join(const Vector& start, const Vector& chord, const Vector& end) {
+  const Vector sum = end + start, change = end - start;
+  if (norm(change) < parallel / 2) return {norm(chord), {}};
+  // Half a circle.
   if (norm(sum) < 1e-7) {
-    // Half a circle.
-    const Vector axis = cross(start.tangent(), chord);
-    return helix.append(std::numbers::pi / 2 * norm(chord),
-                        start.to_local(2 / dot(chord, chord) * axis));
+    return {std::numbers::pi / 2 * norm(chord), 2 / dot(chord, chord) * cross(start, chord)};
   }
   const Vector ahead = sum / norm(sum), aside = cross(ahead, change / norm(change));
   const Family family{std::atan2(norm(change), norm(sum)), norm(change) / 2, norm(sum) / 2};
@@ -130,7 +134,7 @@ void join(Helix& helix, const Frame& start, const Vector& chord, const Vector& t
   const Family::Member found = family.with_chord_at(std::atan2(std::abs(lean), dot(chord, ahead)));
   const double length = norm(chord) / std::hypot(found.chord_ahead, found.chord_aside);
   const Vector axis = std::copysign(found.axis_ahead, -lean) * ahead + found.axis_aside * aside;
-  helix.append(length, start.to_local(2 * found.half / length * axis));
+  return {length, 2 * found.half / length * axis};
 }
 
 }  // namespace
@@ -149,7 +153,8 @@ Fit fit_floating_tangents(const Target& target, const Frame& root, int elements)
   fit.converged = true;
   Pose pose = fit.helix.root;
   for (int e = 0; e < elements; ++e) {
-    join(fit.helix, pose.frame, points[e + 1] - points[e], tangents[e + 1]);
+    const Link link = join(pose.frame.tangent(), points[e + 1] - points[e], tangents[e + 1]);
+    fit.helix.append(link.length, pose.frame.to_local(link.rates));
     pose = advance(pose, fit.helix.rates(e), fit.helix.lengths[e]);
     if (!(norm(pose.position - points[e + 1]) < 1e-6)) fit.converged = false;
   }
