@@ -22,6 +22,7 @@ KINDS = [
     ("examples/gather_dough time.duration=0.03", "edges grippers particles bodies", [TENSION]),
     ("tasks/wiring_post optimizer.name=idle", "edges grippers bodies", [TENSION]),
     ("examples/heavy_beam kind=strand rods.0.elements=8", "edges drawn", [TENSION]),
+    ("papers/dynamic_splines/beam time.duration=1.5", "edges tracker", [STRESS]),
     ("examples/pbd_rope_dataset sweep.samples=8 time.steps=2", "particles", [SPEED]),
 ]
 

@@ -31,7 +31,7 @@ def whole_or_absent(path: Path) -> Iterator[Path]:
 
 def write_picture(path: Path, picture: Image.Image) -> None:
     with whole_or_absent(path) as draft:
-        picture.save(draft, quality=88, subsampling=0, optimize=path.suffix.lower() != ".png")
+        picture.save(draft, quality=85, optimize=path.suffix.lower() != ".png")
 
 
 def write_film(path: Path, frames: Iterable[Image.Image], fps: float) -> None:
@@ -58,7 +58,7 @@ def _write_gif(path: Path, frames: Iterator[Image.Image], fps: float) -> None:
 
 def _indexed(frame: Image.Image) -> Image.Image:
     """In 256 colours, of which the background's is exact so that it does not flicker."""
-    indexed = frame.quantize(256, Image.Quantize.FASTOCTREE)
+    indexed = frame.quantize(256, Image.Quantize.MEDIANCUT)
     palette, corner = indexed.getpalette() or [], (frame.width - 1, frame.height - 1)
     entry = 3 * indexed.crop((*corner, *frame.size)).tobytes()[0]
     palette[entry : entry + 3] = frame.crop((*corner, *frame.size)).tobytes()

@@ -1,7 +1,7 @@
 """Shapes become pixels: one lamp with soft shadows, light from the sky, glass and smoke."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -60,7 +60,7 @@ def picture(shapes: Sequence[Shape], camera: Camera, light: Light) -> Array:
     """[height, width, 4] bytes: RGB and opacity."""
     # Rays that miss and triangles seen on edge give numbers that are not finite, and are dropped.
     with np.errstate(all="ignore"):
-        shapes = [kept for shape in shapes if len((kept := shape.finite()).points)]
+        shapes = [_lifted(kept, camera) for one in shapes if len((kept := one.finite()).points)]
         glass = [s for s in shapes if isinstance(s, Surface) and s.opacity < 1]
         solids = [s for s in shapes if isinstance(s, Tubes | Surface) and not _is_in(s, glass)]
         image, depth = _solids(solids, glass, camera, light)
@@ -69,6 +69,13 @@ def picture(shapes: Sequence[Shape], camera: Camera, light: Light) -> Array:
                 smoke_over(image, depth, smoke, camera, light.toward)
         image[:3] /= np.maximum(image[3], 1e-6)
         return np.ascontiguousarray(np.moveaxis(255 * np.clip(image, 0, 1) + 0.5, 0, -1), np.uint8)
+
+
+def _lifted(shape: Shape, camera: Camera) -> Shape:
+    if not isinstance(shape, Tubes) or not shape.lift:
+        return shape
+    ahead = unit(shape.points - camera.eye) if camera.perspective else camera.basis[2]
+    return replace(shape, points=shape.points - shape.lift * ahead)
 
 
 def _is_in(shape: Shape, some: Sequence[Shape]) -> bool:

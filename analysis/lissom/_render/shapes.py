@@ -21,6 +21,8 @@ class Tubes:
     # [N, 1 or 2, 3]: one colour, or one at each end.
     colors: Array
     casts_shadow: bool = True
+    # It is drawn this much nearer to the eye, to show through what it lies in.
+    lift: float = 0.0
 
     def finite(self) -> Self:
         kept = are_finite(self.points) & (self.radii > 0) & (self.radii < FARTHEST)

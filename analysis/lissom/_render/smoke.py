@@ -12,6 +12,8 @@ from .raster import blurred
 from .shapes import Smoke
 
 MOST_CELLS = 80
+# Of tracers that overlap at a pixel.
+FEW = 14
 # Of the light that falls on smoke in full shadow.
 AMBIENT = 0.5
 
@@ -34,9 +36,17 @@ def smoke_over(image: Array, depth: Array, smoke: Smoke, camera: Camera, toward:
     scale = camera.scale(local[2, shown])
     spread = float(np.clip(smoke.radius * scale.mean(), 0.6, 0.05 * camera.width))
 
-    def splat(weights: Array) -> Array:
+    def sharp(weights: Array | None) -> Array:
         sums = np.bincount(pixel, weights, depth.size).astype(np.float32)
         return blurred(sums.reshape(depth.shape), spread)
+
+    # Where tracers are few they spread further, so that thin smoke is no sand.
+    overlapping = 4 * np.pi * spread**2 * blurred(sharp(None), 1.5 * spread)
+    loose = np.exp(-overlapping / FEW)
+
+    def splat(weights: Array) -> Array:
+        sums = sharp(weights)
+        return np.asarray(sums * (1 - loose) + blurred(sums * loose, 2 * spread))
 
     opacity = -np.expm1(-splat(smoke.area * scale**2))
     brightness = seen * (AMBIENT + (1.3 - AMBIENT) * lit)

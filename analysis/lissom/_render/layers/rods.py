@@ -1,5 +1,7 @@
 """Rods, strands and beams as tubes, with their holds, grippers and soft bodies."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..._case import Array, Case
@@ -51,24 +53,30 @@ class Rods(Layer):
 
 
 class DrawnCurves(Layer):
-    """Beads along the curves that strands were fitted to. Of a groom, along some."""
+    """Dots along the curves that strands were fitted to. Of a groom, along some."""
 
     sets = ("drawn",)
 
     def __init__(self, case: Case, rods: Rods) -> None:
-        owners = case.constants["vertices/rod"]
-        self._shown = np.flatnonzero(owners % (owners.max(initial=0) // MOST_DRAWN + 1) == 0)
-        self._places = case.constants["vertices/drawn_position"][self._shown]
-        self._arcs = case.constants["vertices/arc_length"][self._shown]
+        owners, ends = case.constants["vertices/rod"], case.constants["edges/connectivity"]
+        shown = owners[ends[:, 0]] % (owners.max(initial=0) // MOST_DRAWN + 1) == 0
+        self._cells = case.constants["vertices/drawn_position"][ends[shown]]
         self._rods = rods
 
     def points(self, frame: int) -> Array:
-        return self._places
+        return self._cells.reshape(-1, 3)
 
     def shapes(self, frame: int, setting: Setting) -> list[Shape]:
-        radii = 1.3 * self._rods.vertex_radii(setting)[self._shown]
-        kept = np.diff(np.floor(self._arcs / (5 * radii.max())), prepend=-1) != 0
-        return [balls(self._places[kept], radii[kept], grey(0.9 if setting.is_dark else 0.2))]
+        thickest = float(self._rods.radii(setting).max())
+        radius = min(thickest, 0.005 * setting.size)
+        starts, chords = self._cells[:, 0], self._cells[:, 1] - self._cells[:, 0]
+        lengths = np.linalg.norm(chords, axis=1)
+        reached = np.cumsum(lengths)
+        arcs = np.arange(0, reached[-1], 5 * radius)
+        edge = np.searchsorted(reached, arcs, side="right")
+        dots = starts[edge] + chords[edge] * (1 - (reached[edge] - arcs) / lengths[edge])[:, None]
+        [color] = self.legend(setting).values()
+        return [replace(balls(dots, radius, color), casts_shadow=False, lift=1.5 * thickest)]
 
     def legend(self, setting: Setting) -> dict[str, Array]:
         return {"drawn curve": grey(0.9 if setting.is_dark else 0.2)}

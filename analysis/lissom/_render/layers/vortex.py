@@ -87,7 +87,7 @@ class Tracers(Layer):
             stride = len(points) // 20_000 + 1
             sample = in_space(points[::stride])
             if len(sample := sample[are_finite(sample)]):
-                cell = setting.size / 80
+                cell = setting.size / 130
                 seen = np.floor(sample @ basis_along(np.array([0.5, 0.8, -0.33]))[:2].T / cell)
                 _, owner, counts = np.unique(
                     seen @ [1, 1j], return_inverse=True, return_counts=True
@@ -103,14 +103,13 @@ class Tracers(Layer):
 
     def shapes(self, frame: int, setting: Setting) -> list[Shape]:
         points, groups = in_space(self._position[frame]), self._groups_of(frame)
-        return [Smoke(points, groups, self._palette(), self._area, self._radius)]
+        plain = [[0.8, 0.85, 0.92] if setting.is_dark else [0.55, 0.68, 0.86]]
+        palette = GROUPS if len(self._groups) > 1 else np.array(plain)
+        return [Smoke(points, groups, palette, self._area, self._radius)]
 
     def legend(self, setting: Setting) -> dict[str, Array]:
         groups = sorted(self._groups)[: len(GROUPS)] if len(self._groups) > 1 else []
         return {f"group {group}": GROUPS[group % len(GROUPS)] for group in groups}
-
-    def _palette(self) -> Array:
-        return GROUPS if len(self._groups) > 1 else np.array([[0.55, 0.68, 0.86]])
 
     def _groups_of(self, frame: int) -> Array:
         if self._group is None:
