@@ -61,7 +61,8 @@ def smoke(folder: Path, tracers: int, frames: int) -> Path:
 
 
 def bench_open(scratch: Path) -> None:
-    folder = simulate(scratch / "cases", *TINY_CASES, f"sweep.samples={CASES}")
+    # Each sample has two points of the grid.
+    folder = simulate(scratch / "cases", *TINY_CASES, f"sweep.samples={CASES // 2}")
 
     def with_h5py() -> object:
         with h5py.File(folder / "dataset.h5") as file:
@@ -71,7 +72,7 @@ def bench_open(scratch: Path) -> None:
     plain = seconds(with_h5py)
     print(f"Opening {len(lissom.open_run(folder)):,} cases, and reading a frame of the last:")
     print(f"  {1000 * ours:.1f} ms, which is {ours / plain:.1f} times plain h5py's")
-    windows = seconds(lambda: lissom.FrameWindows(folder)[0])
+    windows = seconds(lambda: lissom.FrameWindows(folder, length=1)[0])
     results = seconds(lambda: lissom.open_run(folder).results)
     print(f"  a first training window: {1000 * windows:.0f} ms; all results: {results:.2f} s")
     page = scratch / "report.html"

@@ -64,7 +64,9 @@ def read_lens(path: Path, width: int, height: int) -> Lens:
         raise RunError(f"{path}: distortion_coefficients must be 4, 5, 8, 12 or 14 numbers")
     if model not in ("", "plumb_bob", "rational_polynomial"):
         raise RunError(f"{path}: the distortion_model {model} is not OpenCV's pinhole model")
-    if len(stated := np.concatenate(size)) == 2 and stated.tolist() != [width, height]:
+    if np.isnan(stated := np.concatenate(size)).any():
+        raise RunError(f"{path}: image_width and image_height must be plain numbers")
+    if len(stated) == 2 and stated.tolist() != [width, height]:
         theirs = f"{stated[0]:g} x {stated[1]:g}"
         raise RunError(f"{path} is for frames of {theirs}, and these are {width} x {height}")
     return Lens(matrix.reshape(3, 3), distortion if len(distortion) else np.zeros(5))

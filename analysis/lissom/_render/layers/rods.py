@@ -64,7 +64,7 @@ class DrawnCurves(Layer):
         self._rods = rods
 
     def points(self, frame: int) -> Array:
-        return self._cells.reshape(-1, 3)
+        return np.reshape(self._cells, (-1, 3))
 
     def shapes(self, frame: int, setting: Setting) -> list[Shape]:
         thickest = float(self._rods.radii(setting).max())
