@@ -44,7 +44,9 @@ def test_the_side_view_follows_each_ring_along_its_travel(tmp_path):
     assert paths[0].get_color() == paths[1].get_color() != paths[2].get_color()
 
 
-@pytest.mark.parametrize(("rings", "frames"), [(1, 1), (1250, 2)])
+@pytest.mark.parametrize(
+    ("rings", "frames"), [(1, 1), pytest.param(1250, 2, marks=pytest.mark.full)]
+)
 def test_one_frame_or_many_segments_with_probes(tmp_path, rings, frames):
     with write_rings(tmp_path, np.linspace(1, 2, rings), frames) as file:
         write_probes(file, np.eye(3), np.ones((frames, 3, 3)))

@@ -85,6 +85,14 @@ def test_edges_are_smooth_and_keep_the_area():
     assert len(np.unique(image[..., 3])) == 5
 
 
+def test_each_face_of_a_box_has_one_shade():
+    corners, faces = solids.box(np.zeros(3), np.full(3, 2.0))
+    box = surface(solids.rotated(corners, np.array([0.5, 0.6, 0])), faces, WHITE)
+    image = picture([box], camera(), Light(unit(np.array([-1.0, -2, -3])), has_shadows=False))
+    counts = np.sort(np.bincount(image[image[..., 3] == 255, 0]))
+    assert counts[-3:].sum() > 0.95 * counts.sum()
+
+
 def test_a_shadow_lies_behind_a_ball_as_seen_from_the_lamp():
     wall = surface(*solids.box(np.array([0, 0, 1.5]), np.array([4.0, 4, 1])), WHITE)
     ball = balls(np.array([[-1.0, 0, -1]]), 0.4, RED)

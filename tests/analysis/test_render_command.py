@@ -81,6 +81,7 @@ def test_a_film_has_each_frame_in_its_place_from_a_steady_camera(film):
     )
 
 
+@pytest.mark.full
 def test_a_longer_film_needs_no_more_memory():
     cloud = np.random.default_rng(0).normal(size=(12, 20_000, 3))
     with create(Path("smoke/trajectory.vtkhdf")) as file:

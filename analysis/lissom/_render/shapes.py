@@ -133,7 +133,8 @@ def surface(
     summed = np.zeros_like(vertices)
     np.add.at(summed, faces, flat[:, None])
     smooth = unit(summed)[faces]
-    is_smooth = np.einsum("fck,fk->fc", smooth, flat) > np.cos(np.radians(25))
-    normals = np.where(is_smooth[..., None], smooth, flat[:, None])
+    is_creased = np.zeros(len(vertices), bool)
+    is_creased[faces[np.einsum("fck,fk->fc", smooth, flat) < np.cos(np.radians(25))]] = True
+    normals = np.where(is_creased[faces, None], flat[:, None], smooth)
     paints = np.broadcast_to(colors, flat.shape)
     return Surface(corners, paints, normals, ink, opacity)
