@@ -39,7 +39,8 @@ class Bowl final : public Objective<double, Host> {
   }
 
  private:
-  std::vector<Network> networks_{{"bowl", {.form = Form::mlp, .depth = 0}, {1, 4}, {}, {}}};
+  Architecture line_{.form = Form::mlp, .depth = 0};
+  std::vector<Network> networks_{{"bowl", line_, {1, 4}, {}, {}}};
   Index update_ = 0;
 };
 
@@ -60,8 +61,9 @@ class Training : public testing::Test {
   }
 
   static Regression two_fits() {
-    return {.fits = {{"plane", {Form::mlp, Activation::tanh, 2, 1, 1, 0}, {0, 1}, {2}},
-                     {"wave", {Form::residual, Activation::tanh, 2, 1, 16, 2}, {0, 1}, {3}}},
+    const Architecture linear{Form::mlp, Activation::tanh, 2, 1, 1, 0};
+    const Architecture deep{Form::residual, Activation::tanh, 2, 1, 16, 2};
+    return {.fits = {{"plane", linear, {0, 1}, {2}}, {"wave", deep, {0, 1}, {3}}},
             .loss = Loss::l2,
             .batch = 50,
             .parts = 3,
