@@ -27,6 +27,7 @@ void read_method(const Value& config, SplineCase& into) {
   into.starts_settled = config["start"].is("equilibrium");
   into.schedule = read_schedule(config, std::nullopt);
   if (solver.has("integrator") && solver["integrator"].is("backward_euler")) into.weight = 1;
+  if (solver.has("tolerance")) into.tolerance = solver["tolerance"].real();
   if (solver.has("load_steps")) {
     if (!into.is_static && !into.starts_settled) {
       solver["load_steps"].fail("solver.load_steps needs mode static or start: equilibrium");
@@ -40,6 +41,7 @@ void read_method(const Value& config, SplineCase& into) {
   refuse(config, "tracker");
   refuse(config, "reference");
   refuse(solver, "integrator");
+  refuse(solver, "tolerance");
   if (into.starts_settled) refuse(config, "start");
   if (config.has("time")) into.outline.warnings.emplace_back("time has no effect in mode static");
 }

@@ -14,6 +14,8 @@ struct SplineCase final : Case {
   Schedule schedule;
   /// That of a `spline::Trial`.
   double weight = 0.5;
+  /// That of a `spline::Stepper`.
+  double tolerance = 1e-4;
   std::optional<Index> load_steps;
   /// [m/s^2]
   Vector gravity;

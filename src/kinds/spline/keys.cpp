@@ -46,6 +46,12 @@ Key solver_key() {
            "Where stretching is integrated. With gauss a stiff beam locks. Otherwise reduced for "
            "a spline, and gauss for beam elements.")
            .optional(),
+       real("tolerance", "1",
+            "Of mode dynamic: the error that a step may leave in the forces, over those of "
+            "inertia. Otherwise 0.0001.")
+           .above(0)
+           .at_most(0.01)
+           .optional(),
        integer("load_steps",
                "An equilibrium follows the motions in at least this many parts, while gravity and "
                "loads grow. Otherwise 1, or 20 with motions or torques.")

@@ -56,7 +56,7 @@ RodMotion::RodMotion(const SplineCase& from, int rod)
     : case_(from),
       number_(rod),
       rod_(from.rods[rod]),
-      stepper_(rod_.model(), from.weight),
+      stepper_(rod_.model(), from.weight, from.tolerance),
       state_(rod_.beam.start()),
       turns_(rod_.supports.size()),
       first_points_(state_.points) {
@@ -69,6 +69,7 @@ std::vector<Attitude> RodMotion::place_holds(double from, double to, double swun
     const auto& [path, attitude, swing] = rod_.supports[h];
     if (path.turns) turns[h] = after(rotation_by(path.turn(to) - path.turn(from)), turns[h]);
     forcing_.holds[h].position = path.position(to);
+    if (!rod_.model().holds[h].clamped) continue;
     forcing_.holds[h].rotation = after(turns[h], after(rotation_by(swung * swing), attitude));
   }
   return turns;

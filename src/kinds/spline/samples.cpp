@@ -97,6 +97,7 @@ Sample sample_at(std::span<const Sample> samples, double time, double slack, Int
   }
   result.time = time;
   result.position += share * (next->position - result.position);
+  if (next->attitude.x == result.attitude.x && next->attitude.y == result.attitude.y) return result;
   const Vec3<double> turn =
       spline::turn_of(spline::after(next->attitude, spline::inverse(result.attitude)));
   result.attitude = spline::after(geometry::rotation_by(share * turn), result.attitude);

@@ -78,6 +78,7 @@ Beam::Beam(Basis basis, const Design& design) : basis_(std::move(basis)) {
   for (int i = 0; i < model_.points(); ++i) {
     start_.points[i].set(3, design.twist * basis_.greville(i));
   }
+  commit(model_, start_, start_.velocities);
 }
 
 double Beam::speed(const Station& by_share) const {
@@ -158,6 +159,7 @@ State Beam::state_of(std::vector<Four> points, const Vector& director) const {
   State state;
   state.points = std::move(points);
   state.velocities.resize(state.points.size());
+  state.gains.resize(state.points.size());
   state.holds.resize(model_.holds.size());
   state.normals.resize(model_.stations.size());
   Carrier carrier(basis_, state.points, director);

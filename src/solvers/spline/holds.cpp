@@ -37,7 +37,8 @@ void find_gaps(const Model& model, const State& state, const Forcing& forcing,
     const Frame<double> swung = frame_of(pose.rotation.z, 1.0, 0.0, now.z, now.x);
     gaps[h].place.set(
         3, std::atan2(dot(pose.rotation.x, swung.across), dot(pose.rotation.x, swung.director)));
-    gaps[h].slope = -1.0 * station.slope_at(state.points).place();
+    // The spring projects this again. Once would leave rounding along the line, times its firmness.
+    gaps[h].slope = off_line(-1.0 * station.slope_at(state.points).place(), pose.rotation.z);
   }
 }
 

@@ -32,7 +32,7 @@ void add_totals(const Model& model, const State& state, const Vector& gravity, T
     const Span& span = model.spans[k];
     const Strain<Four> strain = span_strain(model, state, k);
     const Vec3<Four> change = strain.rates - span.natural;
-    const Vec3<Four> moments = span.length * moments_of(strain, span.stiffness, span.natural);
+    const Vec3<Four> moments = span.length * moments_of(strain.rates, span.stiffness, span.natural);
     const Four stretch = state.spans[k].stretch - Four(1);
     totals.stretching_energy +=
         (span.stretch_length * span_tension(model, state, k) * stretch).sum() / 2;
@@ -74,7 +74,7 @@ std::vector<Cut> cuts_of(const Model& model, const State& state,
   for (const Station& s : stations) {
     const Strain<Four>& strain = strains[s.span];
     const Vec3<Four> moments =
-        moments_of(strain, model.spans[s.span].stiffness, model.spans[s.span].natural);
+        moments_of(strain.rates, model.spans[s.span].stiffness, model.spans[s.span].natural);
     const Four at = s.at(state.points);
     const Four rate = s.at(state.velocities);
     const Vector slope = s.slope_at(state.points).place();

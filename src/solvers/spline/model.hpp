@@ -65,6 +65,8 @@ struct Model {
 
 struct SpanState {
   Reference<Four> frames;
+  /// Those of a `Strain`.
+  Vec3<Four> rates;
   /// r' and its length, at the points of stretching.
   Vec3<Four> slope;
   Four stretch;
@@ -84,21 +86,27 @@ struct HoldState {
   Vector line;
 };
 
-/// How the factors of the last Newton matrix may be used again.
+/// What the last steps have learnt about Newton's method.
 struct Reuse {
-  /// What they were made for. A step of zero means that they are not to be used.
+  /// What the factors were made for. A step of zero means that they are not to be used again.
   double dt = 0;
   double springs = 0;
-  /// The steps that have used them again.
-  double age = 0;
-  /// So many steps do not try them, since they failed.
-  double pause = 0;
+  /// Of a correction to the one before it, raised in each step that does not measure it.
+  double contraction = 1;
+  /// Whether they are of the rough matrix, and whether a later step has used them.
+  int is_rough = 0;
+  int has_lasted = 0;
+  /// So many steps do not try old factors, and the rough matrix, since they failed.
+  int old_pause = 0;
+  int rough_pause = 0;
 };
 
 struct State {
   /// Of the control points: [m] and [rad], and their rates.
   std::vector<Four> points;
   std::vector<Four> velocities;
+  /// What the last step added to the velocities.
+  std::vector<Four> gains;
   std::vector<SpanState> spans;
   /// By station, as in a `Reference`.
   std::vector<Vector> normals;
@@ -109,6 +117,7 @@ struct State {
   void visit_fields(const auto& visit) {
     visit("points", points);
     visit("velocities", velocities);
+    visit("gains", gains);
     visit("spans", spans);
     visit("normals", normals);
     visit("holds", holds);

@@ -86,7 +86,9 @@ Attitude attitude_at(const Model& model, const State& state, int station) {
 }
 
 Wrench wrench_of(const Model& model, const State& state, const Trial& trial, const Pull& pull) {
-  return {force_of(model.stations[pull.station], state, trial, pull),
+  const Vector force = force_of(model.stations[pull.station], state, trial, pull);
+  if (!turns(pull)) return {force, {}};
+  return {force,
           value_of(couple_of(pull, instant_of(model, state, trial, pull.station), {}).torque)};
 }
 

@@ -48,9 +48,11 @@ template <class T>
                                                 const T& sine, const Vec3<T>& old_tangent,
                                                 const Vec3<T>& old_normal) {
   Frame<T> f;
-  f.shrink = T(1.0) / norm(slope);
+  const T length = norm(slope);
+  f.shrink = T(1.0) / length;
   f.tangent = f.shrink * slope;
-  f.nearness = T(1.0) / (T(1.0) + dot(old_tangent, f.tangent));
+  // Not from the tangent, so that the two divisions run side by side.
+  f.nearness = length / (length + dot(old_tangent, slope));
   f.swing = f.nearness * cross(old_tangent, f.tangent);
   f.normal = old_normal - (dot(old_normal, f.tangent) * f.nearness) * (old_tangent + f.tangent);
   f.director = cosine * f.normal + sine * cross(f.tangent, f.normal);
@@ -80,9 +82,9 @@ template <class T>
 
 /// The moments about the same three axes, for stiffnesses and natural rates about them.
 template <class T>
-[[gnu::always_inline]] inline Vec3<T> moments_of(const Strain<T>& strain, const Vec3<T>& stiffness,
+[[gnu::always_inline]] inline Vec3<T> moments_of(const Vec3<T>& rates, const Vec3<T>& stiffness,
                                                  const Vec3<T>& natural) {
-  const Vec3<T> change = strain.rates - natural;
+  const Vec3<T> change = rates - natural;
   return {stiffness.x * change.x, stiffness.y * change.y, stiffness.z * change.z};
 }
 
