@@ -34,7 +34,7 @@ target_link_libraries(lissom_rod_checks PUBLIC lissom_solvers_coupled GTest::gmo
 lissom_test(solvers/coupled lissom_rod_checks lissom_cuda_emulated)
 lissom_test(solvers/implicit_rod lissom_solvers_implicit_rod)
 lissom_test(solvers/strand lissom_solvers_strand)
-lissom_test(solvers/spline lissom_solvers_spline Eigen3::Eigen)
+lissom_test(solvers/spline lissom_solvers_spline)
 lissom_test(learn lissom_learn lissom_cuda_emulated)
 lissom_test(optimize lissom_optimize lissom_cuda)
 lissom_test(studies/multicopter lissom_studies_multicopter lissom_cuda)
