@@ -3,6 +3,23 @@
 # Nothing here is random, so each stage runs with one seed.
 kind: pipeline
 seeds: [0]
+report:
+  title: Dynamic splines
+  about: >
+    The example of P. P. Valentini and E. Pezzuti, Dynamic Splines for interactive simulation of
+    elastic beams in Augmented Reality, computed anew with Lissom. A soft beam of 0.5 m and 1 kg hangs
+    from a pin, and a tracker pulls its tip aside and lets go.
+
+    Errors are of the spline against 25 beam elements, over 10 s. The published values are upper
+    bounds, for 5 control points. The paper gives no path, spring, damping or integrator, so these are
+    our own. Short steps are of 0.1 ms, or 1 ms in a smoke run.
+  metrics:
+    tip_error: The largest distance between the tips, as a share of the length
+    energy_error: The largest difference in kinetic, elastic or potential energy, as a share of the peak total
+    final_tip_error: The distance between the tips at the end, as a share of the length
+  pictures:
+    - {stage: beam_elements, caption: "The reference, of 25 beam elements."}
+    - {stage: paper_step, where: {rods.0.control_points: 5}, caption: The paper's spline and step.}
 stages:
   - name: beam_elements
     config: dynamic_splines/beam.yaml
@@ -76,7 +93,7 @@ table:
   - {stage: reduced_rule, row: *reduced, column: *points, metric: energy_error}
   - stage: backward_euler
     row: &euler Backward Euler at 0.01 s
-    column: "12"
+    column: 12 control points
     metric: tip_error
     note: The paper names no integrator. This one damps the swing.
-  - {stage: backward_euler, row: *euler, column: "12", metric: energy_error}
+  - {stage: backward_euler, row: *euler, column: 12 control points, metric: energy_error}

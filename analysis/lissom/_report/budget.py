@@ -63,6 +63,8 @@ def budget_blocks(study: Study) -> list[Block]:
         ["Key", f"Here ({study.config['budget']})", "At the full budget (paper)", "Stages"],
         caption="The differences between this run and the same pipeline with budget=paper.",
     )
+    if not any("reduced" in stage for stage in study.config["stages"]):
+        table.caption = "The folder records only its seeds, and not what else its budget changed."
     keys = list(dict.fromkeys(key for key, _, _ in found))
     for change in sorted(found, key=lambda change: keys.index(change[0])):
         table.add(*change, listed(found[change], 6))
