@@ -28,6 +28,8 @@ if(LISSOM_CUDA AND CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_STANDARD_REQUIRED OFF)
   enable_language(CUDA)
+  # ccache does not make the path in -isystem=PATH relative, so a second clone would miss.
+  set(CMAKE_INCLUDE_SYSTEM_FLAG_CUDA "-isystem ")
   if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.0)
     message(WARNING "nvcc ${CMAKE_CUDA_COMPILER_VERSION} lacks C++20; CUDA needs 12.0 or later")
   else()
