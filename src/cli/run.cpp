@@ -6,8 +6,8 @@
 #include "base/process.hpp"
 #include "cli/build.hpp"
 #include "cli/commands.hpp"
-#include "cli/devices.hpp"
 #include "comm/mpi/world.hpp"
+#include "runner/devices.hpp"
 #include "runner/log.hpp"
 
 namespace lissom::cli {
@@ -19,7 +19,7 @@ ExitCode run_together(const Arguments& arguments, const runner::Session& session
   runner::RunOptions options;
   runner::together(world, [&] {
     campaign.emplace(load_campaign(arguments, session.kinds));
-    options = with_usable_device(arguments.run, *campaign);
+    options = runner::with_usable_device(arguments.run, config::Value(campaign->config()));
   });
   if (world.rank() == 0) std::ranges::for_each(campaign->warnings(), runner::log_warning);
 

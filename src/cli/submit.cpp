@@ -4,7 +4,7 @@
 
 #include "base/file.hpp"
 #include "cli/commands.hpp"
-#include "cli/devices.hpp"
+#include "runner/devices.hpp"
 #include "runner/log.hpp"
 #include "runner/slurm/quote.hpp"
 #include "runner/slurm/sbatch.hpp"
@@ -39,6 +39,14 @@ runner::BatchJob batch_job(const Arguments& arguments) {
           .array = arguments.array};
 }
 
+void require_usable_device(const runner::BatchJob& job, const config::Value& config) {
+  runner::with_usable_device(job.options, config);
+  if (job.options.device || job.site.gpus_per_node == 0 || runner::can_use_gpu(config)) return;
+  throw InputError(
+      "the site has gpus_per_node, but this config has no GPU code; use a site without GPUs, or "
+      "pass --device cpu to hold them idle");
+}
+
 std::string submit(const runner::Campaign& campaign, const runner::BatchJob& job,
                    const std::string& script) {
   const runner::Sbatch sbatch;
@@ -67,10 +75,7 @@ ExitCode submit_command(const Arguments& arguments, Kinds kinds) {
   const runner::BatchJob job = batch_job(arguments);
   const std::string script = job.script();
   const runner::Campaign campaign = load_campaign(arguments, kinds);
-  // The script asks for the GPUs that its site has.
-  runner::RunOptions scripted = job.options;
-  if (!scripted.device && job.site.gpus_per_node > 0) scripted.device = DeviceKind::cuda;
-  with_usable_device(scripted, campaign);
+  require_usable_device(job, config::Value(campaign.config()));
   const runner::Campaign::Estimate estimate = campaign.check(job.folder);
   campaign.inspect(job.folder, job.options.overwrite);
   job.inspect_script_file();

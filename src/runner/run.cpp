@@ -7,6 +7,7 @@
 #include "base/bytes.hpp"
 #include "base/text.hpp"
 #include "runner/counters_file.hpp"
+#include "runner/devices.hpp"
 #include "runner/folder/claim.hpp"
 #include "runner/folder/inventory.hpp"
 #include "runner/folder/lease.hpp"
@@ -39,12 +40,13 @@ struct Opening {
 /// One experiment in one folder. The members below `meters_` are rank 0's alone.
 class Run {
  public:
-  Run(const Invocation& invocation, Folder folder)
+  Run(const Invocation& invocation, const Kind& kind, Folder folder)
       : session_(invocation.session),
-        resources_(invocation.resources),
+        resources_(usable_by(kind.name, invocation.resources)),
         surveys_(invocation.surveys),
         options_(invocation.options),
         follows_(invocation.follows),
+        follows_device_(invocation.follows_device),
         folder_(std::move(folder)) {}
 
   /// Collective. Returns the experiment as the folder has frozen it, which is the one to run: it
@@ -118,7 +120,8 @@ class Run {
     const Manifest begun = is_new ? find_manifest(*follows_).value_or(manifest) : manifest;
     if (options_.allow_mixed || begun.build.empty()) return;
     const bool same_build = begun.build == session_.build.id;
-    if (same_build && begun.device_model == resources_.device_model) return;
+    const bool any_device = is_new && !follows_device_;
+    if (same_build && (any_device || begun.device_model == resources_.device_model)) return;
     // Packing what is done computes nothing.
     if (Inventory(folder_, experiment, manifest).missing(options_.part).empty()) return;
     throw InputError(
@@ -247,10 +250,11 @@ class Run {
   }
 
   const Session& session_;
-  const Resources& resources_;
+  Resources resources_;
   Surveys& surveys_;
   RunOptions options_;
   std::optional<Folder> follows_;
+  bool follows_device_;
   Folder folder_;
   Opening opening_;
   std::unique_ptr<Experiment> experiment_;
@@ -294,7 +298,8 @@ Check check_before(const Invocation& invocation) {
     const std::vector<Index> cases = options.overwrite
                                          ? experiment.case_numbers()
                                          : Inventory(folder, experiment, {}).missing(options.part);
-    const MemoryFit fit = fit_in_memory(experiment, survey, cases, invocation.resources.memory);
+    const Resources resources = usable_by(experiment.kind().name, invocation.resources);
+    const MemoryFit fit = fit_in_memory(experiment, survey, cases, resources.memory);
     if (!fit.problem.empty()) throw InputError(fit.problem);
   };
 }
@@ -305,12 +310,13 @@ ExitCode run_experiment(const Invocation& invocation, const Experiment& experime
     check_with_extras(experiment, folder, check_before(invocation));
     return std::string();
   });
-  Run run(invocation, folder);
+  Run run(invocation, experiment.kind(), folder);
   const Experiment& frozen = run.open(experiment);
   ExitCode outcome = run.work();
 
   Invocation for_extras = invocation;
   for_extras.follows = folder;
+  for_extras.follows_device = true;
   for_extras.options.overwrite = false;  // Starting over has cleared them already.
   for (const config::Node& extra : frozen.extra_configs()) {
     if (outcome == ExitCode::resumable) break;

@@ -21,6 +21,8 @@ struct Invocation {
   /// The folder of the main split or the previous stage, whose build and device a new one must
   /// match.
   std::optional<Folder> follows;
+  /// False if only its build must match, because one of the two kinds has no GPU code.
+  bool follows_device = true;
 };
 
 /// Throws an InputError for an experiment that cannot run in a folder.

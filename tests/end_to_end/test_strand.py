@@ -1,5 +1,6 @@
 """Strands as a user runs them: against mathematics, against kind rod, and on any resources."""
 
+import shutil
 import signal
 from pathlib import Path
 
@@ -226,3 +227,19 @@ def test_a_gpu_is_refused_if_asked_for_and_otherwise_left_alone():
     assert not Path("out").exists()
     lissom(*scene, program=EMULATED)
     assert counters("out")["device"] == "cpu"
+
+
+@pytest.mark.parametrize("device", ["auto", "cuda"])
+def test_each_stage_of_a_pipeline_takes_the_device_that_it_can_use(device):
+    strands = f"config: {BEAM}, set: {{kind: strand, rods.0.elements: 2}}"
+    rings = f"config: {EXAMPLES / 'leapfrog.yaml'}, set: {{time.steps: 1}}"
+    stages = {"a": strands, "b": rings, "c": strands, "d": rings}
+    rows = "".join(f"  - {{name: {name}, {stage}}}\n" for name, stage in stages.items())
+    pipeline = write("mixed.yaml", "kind: pipeline\nstages:\n" + rows)
+    lissom("run", pipeline, "-o", "out", "--device", device, program=EMULATED)
+    assert [counters(f"out/{name}")["device"] for name in stages] == ["cpu", "cuda"] * 2
+
+    # The last stage must still match the GPU of the second.
+    shutil.rmtree("out/d")
+    refused = lissom("run", pipeline, "-o", "out", "--device", "cpu", program=EMULATED, expect=2)
+    assert "out/b was begun with device" in refused.stderr

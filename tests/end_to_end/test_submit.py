@@ -246,6 +246,16 @@ def test_a_job_that_holds_gpus_does_not_fall_back_to_the_cpu(stand_ins):
     assert "no usable GPU" in stand_ins.run_job("out", expect=1, CUDA_VISIBLE_DEVICES="")
 
 
+def test_a_kind_without_gpu_code_holds_gpus_only_if_told_to(stand_ins):
+    site(gpus_per_node=1)
+    strands = [EXAMPLES / "heavy_beam.yaml", "kind=strand", "rods.0.elements=2", "-o", "out"]
+    assert "use a site without GPUs" in stand_ins.submit(*strands, expect=2).stderr
+    assert not Path("out").exists()
+    stand_ins.submit(*strands, "--device", "cpu")
+    stand_ins.run_job("out")
+    assert Path("out/trajectory.vtkhdf").exists()
+
+
 def test_a_warning_during_the_set_up_is_not_lost(stand_ins):
     site(setup=["kill -USR1 $$"])
     stand_ins.submit(*SHORT)

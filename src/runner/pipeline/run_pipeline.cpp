@@ -6,6 +6,7 @@
 
 #include "base/bytes.hpp"
 #include "config/resolve.hpp"
+#include "runner/devices.hpp"
 #include "runner/folder/claim.hpp"
 #include "runner/folder/inventory.hpp"
 #include "runner/folder/lease.hpp"
@@ -82,11 +83,20 @@ class PipelineRun {
     }));
   }
 
+  /// A stage with GPU code must match the device of the last such stage.
+  void follow_earlier(std::size_t stage, Invocation& invocation) const {
+    const auto has_gpu = [&](std::size_t s) { return has_gpu_code(experiments_[s]->kind().name); };
+    std::size_t earlier = stage - 1;
+    while (has_gpu(stage) && earlier > 0 && !has_gpu(earlier)) --earlier;
+    invocation.follows = folder_of(earlier);
+    invocation.follows_device = has_gpu(stage) && has_gpu(earlier);
+  }
+
   /// False if another run is at it.
   bool try_part(std::size_t stage, Index part) {
     Invocation invocation = invocation_;
     invocation.options.part.index = part;
-    if (stage > 0) invocation.follows = folder_of(stage - 1);
+    if (stage > 0) follow_earlier(stage, invocation);
     try {
       outcome_ =
           combine(outcome_, run_experiment(invocation, *experiments_[stage], folder_of(stage)));
