@@ -97,11 +97,27 @@ def test_empty_curves_are_skipped_and_a_bad_fit_stops_no_other():
     assert "the fit is poor" in found["stderr"]
     assert found["rods/fit_error"][0] < 1e-12
     assert np.isfinite(found["vertices/position"]).all()
+    assert found["fit_error"] == found["rods/fit_error"][:3].max()
+
+    # A strand without a fit is not reported as exact, or as one that cannot fall.
+    found = run(*STRAND, f"rods.0.curve={{file: {file}, select: {{first: 5}}}}")
+    for name in "fit_error", "stiffness_needed", "rods/critical_weight":
+        assert np.isnan(found[name]), name
+    assert found["rods/length"] == 0.125
 
 
 def test_a_motion_that_cannot_be_followed_fails_with_the_strand():
     found = run(*STRAND, "rods.0.loads=[{force: [0, 1.0e+30, 0]}]", expect=3)
     assert "rods.0, with its root drawn at [0, 0, 0], moves too fast" in found["message"]
+
+
+def test_strands_that_flutter_have_no_equilibrium():
+    hair = "rods.0.material={youngs_modulus: 5.0e+9, poisson_ratio: 0.3, density: 1300}"
+    waves = "rods.0.curve={random: {length: 0.3, waves: 2, direction: [1, 0, 0]}}"
+    scene = [hair, waves, "rods.0.radius=5.0e-5", "rods.0.elements=8", "wind.velocity=[20,0,0]"]
+    scene += ["gravity=[0,0,-9.81]"]
+    found = run(*STRAND, *scene, "mode=static", "time=null", expect=3)
+    assert "may flutter in this wind" in found["message"]
 
 
 def test_an_element_that_bends_too_far_is_warned_of():

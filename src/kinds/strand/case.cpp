@@ -86,6 +86,10 @@ Item read_item(const scene::DrawnRod& rod, bool is_static) {
   item.properties = rod.properties;
   item.fit = read_fit(rod);
   item.is_balanced = key["rest_shape"].is("balanced");
+  // The twist of a fit would stay in a strand that straightens, and stiffen it.
+  if (item.has_natural_shape() && item.fit.method == strand::FitMethod::least_squares) {
+    item.fit.may_twist = false;
+  }
   if (key.has("stiffen")) {
     if (!item.is_balanced)
       key["stiffen"].fail(key["stiffen"].path() + " needs rest_shape: balanced");
@@ -117,8 +121,13 @@ void require_strand(const scene::DrawnRod& rod, int elements) {
       rod.key["director"].refuse(fmt::format("a direction across {} at its root", rod.name));
     }
   }
-  for (int e = 0; e < elements; ++e) {
-    const double middle = (e + 0.5) / elements;
+  // Between any two steps of its profiles too, however near they are.
+  std::vector<double> cuts = rod.properties->steps;
+  for (int e = 0; e <= elements; ++e) cuts.push_back(static_cast<double>(e) / elements);
+  std::ranges::sort(cuts);
+  for (std::size_t k = 1; k < cuts.size(); ++k) {
+    if (cuts[k] == cuts[k - 1]) continue;
+    const double middle = (cuts[k - 1] + cuts[k]) / 2;
     const rod::Section s =
         section_at(*rod.properties, semi_axes_at(*rod.properties, curve, middle), middle);
     if (!std::ranges::all_of(std::array{s.mass, s.inertia, s.bend_1, s.bend_2, s.twist},

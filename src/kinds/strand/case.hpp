@@ -36,6 +36,11 @@ struct Item {
   Vector spin;
   /// Of each strand, as it is stored.
   int edges = 0;
+
+  /// Whether one is given, as `straight` or as curvatures.
+  bool has_natural_shape() const {
+    return !is_balanced && properties->rest_shape == scene::RodProperties::RestShape::curvature;
+  }
 };
 
 struct DrawnStrand {

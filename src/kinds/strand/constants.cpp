@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.hpp"
 #include "kinds/strand/groom.hpp"
@@ -12,9 +13,6 @@ namespace lissom::kinds::strands {
 namespace {
 
 using scene::column;
-
-/// Of the length, as an RMS.
-constexpr double poor_fit = 0.01;
 
 struct ElementRow {
   Index rod = 0;
@@ -32,7 +30,7 @@ void report_vertices(const StrandCase& from, std::span<const Findings> findings,
   std::vector<Vector> places;
   for (Index rod = 0; const DrawnStrand& one : from.strands) {
     const double edges = one.item->edges;
-    const double length = findings[rod].is_fitted ? findings[rod].length : one.curve->line.length();
+    const double length = findings[rod].length;
     for (int v = 0; v <= one.item->edges; ++v) {
       rods.push_back(rod);
       distances.push_back(length * v / edges);
@@ -94,6 +92,7 @@ void report_rods(const Groom& groom, Report& report) {
   };
   constant("length", "m", &Findings::length);
   constant("fit_error", "1", &Findings::fit_error);
+  constant("locking", "1", &Findings::locking);
   constant("fit_converged", "1", &Findings::has_converged);
   constant("balanced", "1", &Findings::is_balanced);
   constant("stable", "1", &Findings::is_stable);
@@ -103,7 +102,7 @@ void report_rods(const Groom& groom, Report& report) {
   constant("bending_stiffness_needed", "N m^2", least);
   constant("critical_weight", "1", [&](const Findings& f) {
     const double weight = f.mass * norm(groom.from().world.gravity);
-    return least(f) > 0 ? weight * f.length * f.length / least(f) : HUGE_VAL;
+    return least(f) == 0 ? HUGE_VAL : weight * f.length * f.length / least(f);
   });
 }
 
@@ -162,10 +161,16 @@ void warn_of_findings(const Groom& groom, Report& report) {
         fmt::runtime(text), fmt::format("{} of {}", count, counted(std::ssize(all), "strand")),
         groom.from().strands[worst - all.begin()].name, std::invoke(size, *worst)));
   };
-  warn([](const Findings& f) { return !f.is_fitted; }, &Findings::length,
+  warn([](const Findings& f) { return !f.is_fitted; }, [](const Findings&) { return 0.0; },
        "no fit was found for {0}, the first being {1}; such a strand stays where it is drawn");
   warn([](const Findings& f) { return f.fit_error > poor_fit; }, &Findings::fit_error,
        "the fit is poor for {}: {} misses its curve by {:.2g} of its length; raise elements");
+  warn(
+      [](const Findings& f) { return f.locking > most_locking; },
+      [](const Findings& f) { return 100 * f.locking; },
+      "the elements turn too far to bend freely in {}: {} sags up to about {:.0f}% too little, and "
+      "seems more stable than it is; raise elements to 8 for each curl, with fit.method "
+      "least_squares");
   warn(is_unstable, &Findings::stiffness_needed,
        "the balance is unstable for {}, so any nudge ends it: {} needs {:.3g} times its stiffness; "
        "set stiffen, or see constants/rods/stiffness_needed");
@@ -198,24 +203,29 @@ void report_findings(const Groom& groom, Report& report) {
   count("converged_fits", &Findings::has_converged);
   count("unstable_rods", is_unstable);
   count("stiffened_rods", [](const Findings& f) { return f.stiffening > 1; });
-  double length = 0, mass = 0, worst = 0, errors = 0, fitted = 0, needed = 0;
+  double length = 0, mass = 0, errors = 0, fitted = 0;
   for (const Findings& f : all) {
     if (!f.is_fitted) continue;
     length += f.length;
     mass += f.mass;
-    worst = std::max(worst, f.fit_error);
     errors += f.fit_error;
     ++fitted;
-    needed = std::max(needed, f.stiffness_needed);
   }
+  // NaN only if no strand has a fit.
+  const auto largest = [&](double Findings::* member) {
+    double most = all.front().*member;
+    for (const Findings& f : all) most = std::fmax(most, f.*member);
+    return most;
+  };
   report.metric("length", length);
   report.metric("mass", mass);
-  report.metric("fit_error", worst);
+  report.metric("fit_error", largest(&Findings::fit_error));
   report.metric("mean_fit_error", errors / fitted);
   const auto good = std::ranges::count_if(
       all, [](const Findings& f) { return f.has_converged && f.fit_error <= poor_fit; });
   report.metric("good_fit_share", static_cast<double>(good) / static_cast<double>(all.size()));
-  report.metric("stiffness_needed", needed);
+  report.metric("stiffness_needed", largest(&Findings::stiffness_needed));
+  report.metric("locking", largest(&Findings::locking));
 }
 
 }  // namespace lissom::kinds::strands

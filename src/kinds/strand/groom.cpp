@@ -1,58 +1,50 @@
 #include "kinds/strand/groom.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
+#include "kinds/strand/design.hpp"
 #include "solvers/strand/balance.hpp"
 #include "solvers/strand/measures.hpp"
 
 namespace lissom::kinds::strands {
 namespace {
 
-/// Only where the preferred shape is not the drawn one do the supports change with the stiffness.
-constexpr int most_stiffenings = 20;
+constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+/// How much closer a fit must be for its twist to be worth locking.
+constexpr double worth_of_twist = 4;
+
+/// Twist often halves the error of a fit, at the price of ten times the locking.
+strand::Fit supple_fit(const scene::DrawnCurve& curve, strand::FitOptions options) {
+  strand::Fit free = strand::fit_curve(curve.line, curve.bend, options);
+  if (free.failed() || !options.may_twist || options.method != strand::FitMethod::least_squares ||
+      strand::locking(free.helix) <= most_locking) {
+    return free;
+  }
+  options.may_twist = false;
+  strand::Fit plain = strand::fit_curve(curve.line, curve.bend, options);
+  if (plain.converged && plain.error <= std::min(poor_fit, worth_of_twist * free.error) &&
+      strand::locking(plain.helix) < strand::locking(free.helix)) {
+    return plain;
+  }
+  return free;
+}
 
 void fit(Strand& one) {
   const scene::DrawnCurve& curve = *one.drawn->curve;
-  strand::Fit found = strand::fit_curve(curve.line, curve.bend, one.drawn->item->fit);
+  strand::Fit found = supple_fit(curve, one.drawn->item->fit);
   one.findings.is_fitted = !found.failed();
   one.findings.has_converged = found.converged;
-  one.findings.fit_error = found.failed() ? std::numeric_limits<double>::quiet_NaN() : found.error;
   one.findings.is_balanced = one.drawn->item->is_balanced;
-  if (!found.failed()) one.model.drawn = std::move(found.helix);
-}
-
-/// An element has the section at its middle.
-strand::Design design_of(const DrawnStrand& drawn, const strand::Helix& helix,
-                         const strand::World& world) {
-  const Item& item = *drawn.item;
-  const scene::RodProperties& given = *item.properties;
-  strand::Design design{helix, {}, {}, item.loads, strand::even_probes(helix, world)};
-  const double length = helix.length();
-  for (strand::Load& load : design.loads) load.distance *= length;
-  const bool has_curvature =
-      !item.is_balanced && given.rest_shape == scene::RodProperties::RestShape::curvature;
-  double passed = 0;
-  for (const double own : helix.lengths) {
-    const double middle = (passed + own / 2) / length;
-    passed += own;
-    const scene::SemiAxes axes = semi_axes_at(given, *drawn.curve, middle);
-    const rod::Section s = section_at(given, axes, middle);
-    design.materials.push_back({{s.twist, s.bend_1, s.bend_2},
-                                s.mass,
-                                s.inertia,
-                                std::sqrt(axes.first * axes.second),
-                                s.damping,
-                                s.twist_damping,
-                                item.relaxation_time,
-                                s.friction,
-                                s.kinetic_friction});
-    if (!has_curvature) continue;
-    design.natural.insert(design.natural.end(),
-                          {given.natural_twist.at_or(middle, 0), given.curvature_1.at_or(middle, 0),
-                           given.curvature_2.at_or(middle, 0)});
+  if (found.failed()) {
+    one.findings.fit_error = one.findings.locking = one.findings.stiffness_needed = unknown;
+    one.findings.length = curve.line.length();
+    return;
   }
-  return design;
+  one.findings.fit_error = found.error;
+  one.model.drawn = std::move(found.helix);
 }
 
 strand::BalanceOptions options_of(const StrandCase& from, const Strand& one) {
@@ -63,30 +55,34 @@ strand::BalanceOptions options_of(const StrandCase& from, const Strand& one) {
   const Vector rates =
       from.preferred == PreferredShape::tip ? helix.rates(helix.elements() - 1) : Vector{};
   for (int e = 0; e < helix.elements(); ++e) {
-    options.preferred.insert(options.preferred.end(), {rates.x, rates.y, rates.z});
+    // A straight strand prefers no twist but that of its fit, which is no strain.
+    const double twist = from.preferred == PreferredShape::tip ? rates.x : helix.rates(e).x;
+    options.preferred.insert(options.preferred.end(), {twist, rates.y, rates.z});
   }
   return options;
 }
 
 /// Finds what balancing gives, and keeps it if it was asked for.
 void balance(const StrandCase& from, Strand& one, strand::Scratch& scratch) {
-  const strand::BalanceOptions options = options_of(from, one);
-  const std::optional<double>& margin = one.drawn->item->margin;
+  strand::BalanceOptions options = options_of(from, one);
   Findings& found = one.findings;
-  for (int round = 0;; ++round) {
-    strand::Model model = one.model;
-    strand::State state = strand::balance(model, from.world, options, scratch);
-    const double needed = strand::stiffness_needed(model, from.world, state, 0, scratch);
-    found.stiffness_needed = needed * found.stiffening;
-    if (margin && *margin * needed > 1 + 1e-6 && round < most_stiffenings) {
-      strand::stiffen(one.model, from.world, *margin * needed);
-      found.stiffening *= *margin * needed;
-      continue;
+  strand::Model model = one.model;
+  strand::State state = strand::balance(model, from.world, options, scratch);
+  found.stiffness_needed = strand::stiffness_needed(model, from.world, state, 0, scratch);
+  found.stiffening = std::max(1.0, one.drawn->item->margin.value_or(0) * found.stiffness_needed);
+  if (found.stiffening > 1) {
+    // The supports must stay as they are. If they went on bending it from the preferred shape, they
+    // would grow with the stiffness, and so would the need for it.
+    for (std::size_t i = 0; i < options.preferred.size(); ++i) {
+      options.preferred[i] =
+          std::lerp(model.drawn.curvatures[i], options.preferred[i], 1 / found.stiffening);
     }
-    if (found.is_balanced) one.model = std::move(model);
-    one.state = found.is_balanced ? std::move(state) : strand::drawn_state(one.model, from.world);
-    return;
+    model = one.model;
+    strand::stiffen(model, from.world, found.stiffening);
+    state = strand::balance(model, from.world, options, scratch);
   }
+  if (found.is_balanced) one.model = std::move(model);
+  one.state = found.is_balanced ? std::move(state) : strand::drawn_state(one.model, from.world);
 }
 
 /// A rigid motion, of which the first step keeps what the root allows.
@@ -106,6 +102,10 @@ void set_up(const StrandCase& from, Strand& one, strand::Scratch& scratch) {
   one.model = strand::make_model(design_of(*one.drawn, one.model.drawn, from.world), from.world);
   one.model.root = one.drawn->root;
   one.findings.length = one.model.length;
+  // It moves between these two shapes. They are the same until it is balanced.
+  strand::Helix natural = one.model.drawn;
+  natural.curvatures = one.model.natural;
+  one.findings.locking = std::max(strand::locking(one.model.drawn), strand::locking(natural));
   one.findings.bending_stiffness = one.model.materials.front().stiffness.y;
   for (const strand::Site& site : one.model.sites) one.findings.mass += site.mass;
   strand::seat(one.model, from.world, from.tolerance_of(*one.drawn), scratch);

@@ -13,10 +13,16 @@
 
 namespace lissom::kinds::strands {
 
+/// Above these, the error of a fit and its locking get a warning.
+constexpr double poor_fit = 0.01;
+constexpr double most_locking = 0.1;
+
 /// What became of a drawn curve.
 struct Findings {
-  /// NaN if there is no fit.
+  /// The first three are NaN if there is no fit.
   double fit_error = 0;
+  /// See strand::locking().
+  double locking = 0;
   /// Of the drawn shape if it is balanced: the factor on the given stiffness above which it is
   /// stable, and the factor that it got.
   double stiffness_needed = 0;

@@ -14,6 +14,16 @@
 namespace lissom::kinds::strands {
 namespace {
 
+const char* cause_of_failure(const StrandCase& from) {
+  if (!from.is_static) {
+    return "moves too fast to follow in a million parts of a step; check its loads and motions, or "
+           "shorten time.dt";
+  }
+  return from.world.wind
+             ? "finds no stable equilibrium, and may flutter in this wind; try mode dynamic"
+             : "finds no stable equilibrium; try mode dynamic with damping";
+}
+
 /// Strands do not act on each other, so ranks only meet to report and to save.
 class GroomJob final : public Job {
  public:
@@ -42,11 +52,10 @@ class GroomJob final : public Job {
     failed = groom().gather(std::move(failed));
     if (failed.empty()) return std::nullopt;
     const DrawnStrand& first = from_.strands[failed.front()];
-    return fmt::format(
-        "{}, with its root drawn at {}, {}", first.name, scene::point_text(first.curve->at(0)),
-        from_.is_static ? "finds no stable equilibrium; try mode dynamic with damping"
-                        : "moves too fast to follow in a million parts of a step; "
-                          "check its loads and motions, or shorten time.dt");
+    const std::string others =
+        failed.size() == 1 ? "" : fmt::format(" ({} strands failed)", failed.size());
+    return fmt::format("{}, with its root drawn at {}, {}{}", first.name,
+                       scene::point_text(first.curve->at(0)), cause_of_failure(from_), others);
   }
 
   void report_constants(int /*lane*/, Report& report) override {

@@ -133,14 +133,26 @@ class Part {
   Vector root_turn_;
 };
 
+/// Whether drag at this speed is too weak to bend it far, and so to make a long step unstable.
+bool withstands(const Model& model, const Wind& wind, double speed) {
+  double radius = 0;
+  double stiffness = HUGE_VAL;
+  for (const Material& material : model.materials) {
+    const Vector& k = material.stiffness;
+    radius = std::max(radius, material.radius);
+    stiffness = std::min({stiffness, k.x, k.y, k.z});
+  }
+  const double drag = wind.density * wind.coefficient * radius * speed * speed;
+  return drag * model.length * model.length * model.length < stiffness;
+}
+
 /// What stays explicit: the turning of gravity's levers, and of the strand against the wind [s].
 double longest_part(const Model& model, const World& world) {
-  double longest = 0.1 * std::sqrt(model.length / norm(world.gravity));
-  if (world.wind) {
-    const double speed = norm(world.wind->velocity) + norm(world.wind->gust);
-    longest = std::min(longest, model.length / model.drawn.elements() / (2 * speed));
-  }
-  return longest;
+  const double longest = 0.1 * std::sqrt(model.length / norm(world.gravity));
+  if (!world.wind) return longest;
+  const double speed = norm(world.wind->velocity) + norm(world.wind->gust);
+  if (withstands(model, *world.wind, speed)) return longest;
+  return std::min(longest, model.length / model.drawn.elements() / (2 * speed));
 }
 
 bool halve(const Model& model, const World& world, Span span, int halvings, State& state,

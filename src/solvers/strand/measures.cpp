@@ -1,6 +1,7 @@
 #include "solvers/strand/measures.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace lissom::strand {
 namespace {
@@ -55,6 +56,21 @@ Measures measure(const Model& model, const World& world, const State& state, dou
   for (const Contact& contact : scratch.contacts)
     m.penetration = std::max(m.penetration, -contact.gap);
   return m;
+}
+
+double locking(const Helix& helix) {
+  const double length = helix.length();
+  double beyond = 1;
+  double lost = 0;
+  for (int e = 0; e < helix.elements(); ++e) {
+    // An element's part in the sag of a cantilever under its weight.
+    const double next = beyond - helix.lengths[e] / length;
+    const double weight = std::pow(beyond, 4) - std::pow(next, 4);
+    const double half = helix.lengths[e] * norm(helix.rates(e)) / 2;
+    if (half > 0) lost += weight * (1 - std::pow(std::sin(half) / half, 2));
+    beyond = next;
+  }
+  return lost;
 }
 
 void read_evenly(const Model& model, const State& state, int edges,

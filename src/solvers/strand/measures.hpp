@@ -43,4 +43,8 @@ struct Reading {
 /// At the `edges` + 1 places that cut the strand evenly.
 void read_evenly(const Model& model, const State& state, int edges, std::vector<Reading>& readings);
 
+/// About what share of its sag a strand loses, in the worst direction, because its elements turn.
+/// One that turns by the angle a bends only sinc^2(a / 2) as much as it should across its axis.
+double locking(const Helix& helix);
+
 }  // namespace lissom::strand

@@ -17,6 +17,7 @@ constexpr Index most_iterations = 20000;
 constexpr double neutral = 1 + 1e-5;
 constexpr double nudge = 0.05;
 constexpr int most_nudges = 20;
+constexpr int most_halvings = 20;
 constexpr double least_viscosity = 1e-7;
 
 /// Newton's method on (K + H + viscosity K) change = force, with the contacts' forces. Each
@@ -150,10 +151,8 @@ class Creep {
   Index iterations_ = 0;
 };
 
-}  // namespace
-
-std::optional<Index> settle(const Model& model, const World& world, Span span, State& state,
-                            Scratch& scratch) {
+std::optional<Index> settle_at_once(const Model& model, const World& world, Span span, State& state,
+                                    Scratch& scratch) {
   Creep creep(model, world, span, state, scratch);
   std::vector<double> mode;
   for (int nudges = 0; nudges <= most_nudges; ++nudges) {
@@ -168,6 +167,38 @@ std::optional<Index> settle(const Model& model, const World& world, Span span, S
     for (std::size_t i = 0; i < mode.size(); ++i) state.helix.curvatures[i] += size * mode[i];
   }
   return std::nullopt;
+}
+
+/// Whether the prescribed motions could take a probe through an obstacle.
+bool may_jump(const Model& model, const World& world, Span span, const State& state,
+              Scratch& scratch) {
+  if (world.obstacles.empty()) return false;
+  carry(model, state, span.to, scratch);
+  find_contacts(model, world, state, span, scratch);
+  scratch.change.assign(model.natural.size(), 0);
+  scratch.posture.move(scratch.change);
+  return !contacts_hold(world, scratch);
+}
+
+std::optional<Index> halve(const Model& model, const World& world, Span span, int halvings,
+                           State& state, Scratch& scratch) {
+  if (!may_jump(model, world, span, state, scratch)) {
+    return settle_at_once(model, world, span, state, scratch);
+  }
+  if (halvings == most_halvings) return std::nullopt;
+  const double middle = (span.from + span.to) / 2;
+  const auto first = halve(model, world, {span.from, middle}, halvings + 1, state, scratch);
+  if (!first) return std::nullopt;
+  const auto second = halve(model, world, {middle, span.to}, halvings + 1, state, scratch);
+  if (!second) return std::nullopt;
+  return *first + *second;
+}
+
+}  // namespace
+
+std::optional<Index> settle(const Model& model, const World& world, Span span, State& state,
+                            Scratch& scratch) {
+  return halve(model, world, span, 0, state, scratch);
 }
 
 }  // namespace lissom::strand

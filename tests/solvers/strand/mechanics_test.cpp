@@ -19,6 +19,7 @@ Design crooked(double turn) {
 
 std::vector<double> gravity_forces(Trial& trial, const Helix& helix) {
   std::vector<Push> pushes;
+  pushes.reserve(trial.state.pulls.size());
   for (const Vector& pull : trial.state.pulls) pushes.push_back({int(pushes.size()), pull, {}});
   std::vector<double> forces(helix.coordinates());
   trial.scratch.posture.place(trial.model, helix);
