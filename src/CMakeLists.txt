@@ -91,7 +91,7 @@ target_include_directories(lissom_solvers_fem SYSTEM PRIVATE ${METIS_INCLUDE_DIR
 target_compile_options(lissom_learn PRIVATE -fno-trapping-math)
 target_compile_options(lissom_studies_constraints PRIVATE -fno-trapping-math)
 target_compile_options(lissom_optimize PRIVATE -fno-trapping-math)
-# Nor here: the long chains of a span's forces are interleaved, which saves a third of their time.
+# Nor here: the long chains of a span's forces are interleaved, which saves a quarter of their time.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set_source_files_properties(solvers/spline/elastic.cpp PROPERTIES COMPILE_OPTIONS -fschedule-insns)
 endif()

@@ -2,8 +2,8 @@
 perf/peers/python.
 
 Both swing the paper's beam for 10 s. First both must give the same motion with 25 elements. Then,
-for each of three steps of ours, Exudyn gets the fastest of its solvers, rules, meshes and steps that
-is about as accurate. Times are CPU seconds of the steps alone.
+for each of three steps of ours, Exudyn gets the fastest of its solvers, rules, meshes and steps
+that is about as accurate. Times are CPU seconds of the steps alone.
 """
 
 import argparse
@@ -63,7 +63,7 @@ def compare(program: Path, dt: float, repeats: int) -> None:
     rounds = [
         (ours.seconds(), np.mean([theirs.seconds() for _ in range(5)])) for _ in range(repeats)
     ]
-    seconds, peer = np.median(rounds, axis=0)
+    seconds, peer = np.median(np.array(rounds), axis=0)
     with tempfile.TemporaryDirectory() as folder:
         whole = min(ours.command_seconds(folder) for _ in range(repeats))
     for name, (tip, energy), time in (

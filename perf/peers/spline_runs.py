@@ -1,5 +1,6 @@
 """The hanging beam of the paper on dynamic splines, in Lissom and in Exudyn."""
 
+import importlib
 import resource
 import subprocess
 import sys
@@ -13,11 +14,11 @@ import h5py
 import numpy as np
 from numpy.typing import NDArray
 
-sys.exudynFast = True  # type: ignore[attr-defined]  # Its build without range checks, with AVX2.
-import exudyn  # type: ignore[import-not-found]
-from exudyn import itemInterface as item
-from exudyn.advancedUtilities import CreateSymbolicUserFunction  # type: ignore[import-not-found]
-
+# Before it is imported, this chooses its build with AVX2 and without range checks.
+sys.exudynFast = True  # type: ignore[attr-defined]
+exudyn = importlib.import_module("exudyn")
+item = importlib.import_module("exudyn.itemInterface")
+utilities = importlib.import_module("exudyn.advancedUtilities")
 exudyn.config.printToConsole = False  # Many of the settings that are tried diverge.
 
 Array = NDArray[np.float64]
@@ -43,9 +44,8 @@ def errors(motion: Array) -> Array:
         return np.full(2, np.inf)
     tip = np.linalg.norm(motion[:, :2] - theirs[:, :2], axis=1).max() / LENGTH
     energy = np.abs(motion[:, 2:] - motion[0, 2:] - theirs[:, 2:]).max()
-    return np.nan_to_num(
-        100 * np.array([tip, energy / theirs[:, 2:].sum(axis=1).max()]), nan=np.inf
-    )
+    found = 100 * np.array([tip, energy / theirs[:, 2:].sum(axis=1).max()])
+    return np.where(np.isnan(found), np.inf, found)
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,12 @@ class Spline:
 
 def hermite(size: float, share: Array, order: int) -> Array:
     """A derivative of the four shape functions of an element: [points, 4]."""
-    shapes = [[2, -3, 0, 1], [size, -2 * size, size, 0], [-2, 3, 0, 0], [size, -size, 0, 0]]
+    shapes: list[list[float]] = [
+        [2, -3, 0, 1],
+        [size, -2 * size, size, 0],
+        [-2, 3, 0, 0],
+        [size, -size, 0, 0],
+    ]
     columns = [np.polyval(np.polyder(shape, order), share) for shape in shapes]
     return np.asarray(np.stack(columns, axis=1) / size**order)
 
@@ -201,7 +206,9 @@ class Cable:
             system.AddObject(heavy)
         tip = system.AddMarker(item.MarkerNodePosition(nodeNumber=nodes[-1]))
         load = system.AddLoad(item.LoadForceVector(markerNumber=tip))
-        function = CreateSymbolicUserFunction(system, tracker_load, "loadVectorUserFunction", load)
+        function = utilities.CreateSymbolicUserFunction(
+            system, tracker_load, "loadVectorUserFunction", load
+        )
         outputs = exudyn.OutputVariableType.Coordinates, exudyn.OutputVariableType.Coordinates_t
         sensors = [
             system.AddSensor(
