@@ -21,6 +21,7 @@ from programs import (
 
 from lissom import open_run
 from lissom._frames import draw_frames
+from lissom._render.layers.scenery import Obstacles
 
 DRONES = ROOT / "configs" / "drones"
 BEAM = DRONES / "beam.yaml"
@@ -232,7 +233,7 @@ def test_mesh_stiffening_divides_the_moduli_and_leaves_the_damping(learned):
     assert "another design, which differs in its materials" in log
 
 
-def test_obstacles_are_stored_and_drawn():
+def test_obstacles_are_stored_and_drawn(monkeypatch):
     obstacles = (
         "obstacles=[{box: {center: [5, 0, 1], size: [1, 2, 3]}},"
         " {sphere: {center: [0, 6, 0], radius: 2}}, {box: {center: [-5, 0, 0], size: [2, 1, 1]}},"
@@ -251,14 +252,18 @@ def test_obstacles_are_stored_and_drawn():
         "cylinder_radius": [0.5],
         "cylinder_height": [4],
     }
+    # The lines along the boxes' edges reach beyond the glass, which is measured alone.
+    with_edges = Obstacles.shapes
+    monkeypatch.setattr(Obstacles, "shapes", lambda *arguments: with_edges(*arguments)[:1])
     with open_run("out") as opened:
         for view, area in {"xy": 4 + 4 * np.pi + 4, "xz": 5 + 4 * np.pi + np.pi / 4}.items():
             [axes] = draw_frames(opened[0], "", [0], [view], ["obstacles"]).axes
             [image] = axes.images
             left, right, bottom, top = image.get_extent()
-            covered = np.mean(image.get_array()[..., 3] > 32) * (right - left) * (top - bottom)
-            # Circles are polygons of 32 sides, and boxes have their edges drawn.
-            assert covered == pytest.approx(area, rel=0.02)
+            # A pixel is as opaque as it is covered. Circles are polygons of 32 sides.
+            opacity = image.get_array()[..., 3]
+            covered = opacity.mean() / opacity.max() * (right - left) * (top - bottom)
+            assert covered == pytest.approx(area, rel=0.01)
             assert axes.get_xlim()[0] < -6
 
 
