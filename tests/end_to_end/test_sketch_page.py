@@ -92,6 +92,13 @@ def test_an_outline_that_crosses_itself_is_flagged_and_not_exported(user):
     assert "crosses" not in user.text("findings")
 
 
+def test_a_refused_number_is_explained_until_it_is_put_right(user):
+    user.type("mass", 0)
+    assert user.text("notice p").startswith("Mass is 0; expected")
+    user.type("mass", 2)
+    assert user.page.is_hidden("#notice")
+
+
 def test_a_bar_is_warned_of_until_it_can_hover_and_balance(user):
     user.polygon(BAR)
     assert user.figures("inertia") == pytest.approx([(2**2 + 0.4**2) / 12], rel=0.005)

@@ -147,6 +147,7 @@ const Panel = (() => {
       input.value = input.shown;
       throw error;
     }
+    Notice.clear();
     Editor.preview((sketch) => (path.reduce((part, name) => part[name], sketch)[key] = value));
     if (type === "change") Editor.commit();
   }
