@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import pkgutil
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ def _parser() -> argparse.ArgumentParser:
         importlib.import_module(f"{_commands.__name__}.{module.name}").register(commands)
     for command in commands.choices.values():
         command.set_defaults(parser=command)
+        # Before Python 3.14, argparse takes -1e-3 for an option.
+        command._negative_number_matcher = re.compile(r"-\.?\d")
     return parser
 
 
@@ -37,6 +40,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (RunError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2 if isinstance(error, RunError) else 1
+    except MemoryError as error:
+        print(f"error: out of memory. {error}".strip(), file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     return 0

@@ -1,6 +1,7 @@
 """Tracers as a density on a grid, in VTK's image format."""
 
 import struct
+import warnings
 import zlib
 from dataclasses import dataclass
 from itertools import product
@@ -10,7 +11,7 @@ import numpy as np
 
 from ._case import Array, Case
 from ._files import RunError
-from ._render.films import whole_or_absent
+from ._output import whole_or_absent
 from ._render.raster import blurred
 from ._render.shapes import are_finite, in_space
 
@@ -74,10 +75,11 @@ def write_volumes(
     counts = np.maximum(np.ceil((high - low) / spacing - 1e-9).astype(int), 1) + 1 + 2 * margin
     grid = Grid(low - margin * spacing, spacing, counts)
 
-    listed = []
+    listed, is_empty = [], True
     for frame in frames:
         name = f"density-{frame:06d}.vti"
         points = in_space(case.fields[POSITION][frame])
+        is_empty = is_empty and not ((points >= low) & (points <= high)).all(axis=1).any()
         packed = {"density": _packed(grid.density(points, blur))}
         owners = case.fields[GROUP][frame] if groups else np.zeros(0)
         for group in groups:
@@ -85,10 +87,13 @@ def write_volumes(
         with whole_or_absent(folder / name) as draft:
             _write_image(draft, grid, packed)
         listed.append(f'<DataSet timestep="{float(case.time[frame])!r}" file="{name}"/>\n')
-    (folder / "density.pvd").write_text(
-        '<VTKFile type="Collection" version="1.0">\n<Collection>\n'
-        f"{''.join(listed)}</Collection>\n</VTKFile>\n"
-    )
+    with whole_or_absent(folder / "density.pvd") as draft:
+        draft.write_text(
+            '<VTKFile type="Collection" version="1.0">\n<Collection>\n'
+            f"{''.join(listed)}</Collection>\n</VTKFile>\n"
+        )
+    if is_empty:
+        warnings.warn("no tracer lies within the box", stacklevel=1)
     return folder / "density.pvd"
 
 

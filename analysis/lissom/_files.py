@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import h5py
+import numpy as np
 
 FORMAT_VERSION = 1
 
@@ -35,8 +36,8 @@ def _open(path: Path) -> tuple[h5py.File, ExitStack]:
         except OSError as error:
             raise RunError(f"{path} is damaged or is not HDF5: {error}") from error
         version = file.attrs.get("format_version")
-        if version is None:
-            raise RunError(f"{path} was not written by Lissom: it has no format_version")
+        if not isinstance(version, np.integer):
+            raise RunError(f"{path} was not written by Lissom: it has no format_version of ours")
         if version > FORMAT_VERSION:
             raise RunError(
                 f"{path} has format version {version}, and this package reads up to version "

@@ -52,6 +52,11 @@ def _open_unfinished(folder: Path) -> "Run":
     from ._unfinished import UnfinishedRun
 
     run = UnfinishedRun(folder)
+    if not len(run) and not (folder / "manifest.json").exists():
+        raise UnfinishedError(
+            f"{folder} has a config.yaml and no manifest.json: it is not Lissom's, or its run is "
+            "unfinished, and has saved nothing yet"
+        )
     if not len(run):
         raise UnfinishedError(
             f"the run in {folder} is unfinished, and has saved nothing yet. It saves every "
@@ -71,6 +76,8 @@ class Run:
         self._is_dataset = "cases" in root
         if self._is_dataset and "index" not in root:
             raise RunError(f"{file} is one shard of a dataset; open the dataset's folder")
+        if "config" not in root.attrs:
+            raise RunError(f"{file} was not written by Lissom: it has no config")
         self._count = len(root["index/frames"]) if self._is_dataset else 1
 
     @property

@@ -70,3 +70,12 @@ def test_a_case_without_tracers_is_refused(tmp_path):
         code, errors = view("density", tmp_path / name, "-o", tmp_path / "v", "--frames", 0)
         assert code == 2
         assert cause in errors
+
+
+def test_a_box_without_tracers_and_a_files_name_for_the_folder_are_pointed_out(tmp_path):
+    write_smoke(tmp_path, np.eye(3), [0, 0, 0])
+    far = view("density", tmp_path, "-o", tmp_path / "v", "--cells", 2, "--box", 5, 5, 5, 6, 6, 6)
+    assert far == (0, "warning: no tracer lies within the box\n")
+    code, errors = view("density", tmp_path, "-o", tmp_path / "smoke.vdb")
+    assert code == 2
+    assert "must be a folder" in errors

@@ -124,6 +124,28 @@ def test_the_marker_may_lie_anywhere_in_the_case_and_be_partly_hidden(footage):
     assert_beam_is_seen(pixels("out/overlay-000000.png"), ENDS[1], POSES[0])
 
 
+def test_one_picture_of_12_bits_gives_one_picture(footage):
+    levels = 16 * pixels(footage / "frames/9.png")[..., 0]
+    Image.fromarray(levels.astype(np.uint16)).save("deep.tif")
+    outputs = ["-o", "out.png", "--poses", "new/poses.csv"]
+    assert overlay(footage, *outputs, frames=Path.cwd() / "deep.tif") == (0, "")
+    assert_beam_is_seen(pixels("out.png"), ENDS[0], POSES[0])
+    assert Path("new/poses.csv").read_text().count("\n") == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "warning"),
+    [
+        (["--marker-at", 50, 0, 0], "the case is out of view in every frame"),
+        (["--start", 3], "1 of 1 frames lie outside the case's 0 to 0.5 s"),
+    ],
+)
+def test_a_case_at_another_place_or_time_is_warned_of(footage, options, warning):
+    code, errors = overlay(footage, "-o", "out", *options, frames="frames/9.png")
+    assert (code, errors.count("\n")) == (0, 1)
+    assert warning in errors
+
+
 def test_a_video_gives_a_video_at_its_own_rate(footage):
     video = cv2.VideoWriter("in.avi", cv2.VideoWriter.fourcc(*"MJPG"), 2, SIZE)
     for name in ("9.png", "10.png"):

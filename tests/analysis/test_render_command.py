@@ -6,6 +6,7 @@ import tracemalloc
 from pathlib import Path
 
 import cv2
+import h5py
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -25,6 +26,7 @@ from analysis.written_runs import CONFIG, create, write_campaign, write_frames
 from lissom._render.colors import SHADES, TENSIONS
 from lissom._render.framing import Framing, View
 from lissom._render.scene import Scene, Style
+from lissom._render.sheet import Sheet
 
 pytestmark = pytest.mark.filterwarnings("error")
 SMALL = ("--width", 240)
@@ -151,6 +153,21 @@ def test_colours_follow_a_field_and_a_range_of_the_users_choice():
         assert_allclose(scene.shapes(0)[0].colors[:, 0], colors[:, :3])
 
 
+def test_the_bar_of_length_and_the_colour_bar_tell_the_truth(tmp_path):
+    points = [[[x, 0, 0] for x in (0, 0.5, 1)]]
+    write_beam(tmp_path, points, 0.03, tension=([[20_000.0, 60_000.0]], "N"))
+    sheet = Sheet(scene_of(tmp_path), View("xz"), 1, "", 700, None)
+    image, figure = np.asarray(sheet.draw([0])), sheet._page._figure
+    pixels_per_metre = (np.ptp(np.nonzero(is_coloured(image)[:-70])[1]) + 1) / 1.06
+    assert {"0.1 m", "tension [kN]"} <= {text.get_text() for text in figure.texts}
+    assert np.ptp(figure.artists[-1].get_xdata()) == pytest.approx(0.1 * pixels_per_metre, abs=0.5)
+    [bar] = figure.axes
+    assert bar.get_xlim() == (20_000, 60_000)
+    assert [1000 * float(tick.get_text()) for tick in bar.get_xticklabels()] == list(
+        bar.get_xticks()
+    )
+
+
 def test_a_drones_arrows_turn_with_its_surface_and_grow_with_thrust(tmp_path):
     square = np.array([[0, 0], [2, 0], [2, 1], [0, 1]], float)
     arrays = {
@@ -191,6 +208,8 @@ def test_a_pipeline_gives_a_picture_for_each_stage_that_has_one():
         ({}, "is not a run: it is empty"),
         ({"notes.txt": "", "a/manifest.json": ""}, "Runs inside it: a"),
         ({"config.yaml": "learning_rate: 3\n"}, "is not a run"),
+        ({"config.yaml": "kind: Deployment\n"}, "it is not Lissom's"),
+        ({"config.yaml": CONFIG, "manifest.json": ""}, "It saves every checkpoint.every_seconds"),
         ({"config.yaml": CONFIG}, "unfinished, and has saved nothing yet"),
         ({"config.yaml": CONFIG, "unfinished/spools/1.ledger": "torn" * 9}, "saved nothing yet"),
         ({"config.yaml": "kind: pipeline\n"}, "no stage of the pipeline"),
@@ -218,6 +237,8 @@ def test_a_folder_with_nothing_to_show_gets_one_line(files, cause):
         (["--range", 2, 1], "--range must rise"),
         (["--azimuth", "nan"], "nan is not in"),
         (["--view", "xz", "--azimuth", 0], "leaves no choice"),
+        (["--field-of-view-deg", 0.01], "at least 1, or 0"),
+        (["--range", "-1e-3", "-2e-3"], "--range must rise"),
         (["--every", 2], "is for films"),
         (["--case", 1], "cases 0 to 0"),
     ],
@@ -227,6 +248,37 @@ def test_a_bad_option_exits_2_and_leaves_no_file(options, cause):
     assert code == 2
     assert cause in errors
     assert list(Path().iterdir()) == [Path("beam")]
+
+
+@pytest.mark.parametrize("version", ["1.0", 1])
+def test_an_hdf5_file_of_another_program_gets_one_line(version):
+    with h5py.File("dataset.h5", "w") as file:
+        file.attrs["format_version"] = version
+    code, errors = view("render", ".")
+    assert (code, errors.count("\n")) == (2, 1)
+    assert "was not written by Lissom" in errors
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "cause"),
+    [
+        ("render beam", "taken.mp4", "it is a folder"),
+        ("render beam", "file/new/f.gif", "file is not a folder"),
+        ("render beam", "nowhere/f.gif", "File exists"),
+        ("sketch", "file/f.html", "file is not a folder"),
+    ],
+)
+def test_an_output_that_cannot_be_written_is_named(command, output, cause):
+    rising_beam()
+    Path("taken.mp4").mkdir()
+    Path("file").touch()
+    Path("nowhere").symlink_to("absent")
+    assert view(*command.split(), "-o", output) == (1, f"error: cannot write {output}: {cause}\n")
+
+
+def test_a_gif_that_cannot_keep_its_rate_says_so():
+    code, errors = view("render", rising_beam(1), "-o", "f.gif", "--fps", 60, *SMALL)
+    assert (code, errors[:52]) == (0, "warning: the GIF plays 50 frames a second, not 60; a")
 
 
 def test_without_a_working_ffmpeg_the_cause_is_named(monkeypatch):

@@ -44,6 +44,8 @@ def _density(options: argparse.Namespace) -> None:
     from .._density import POSITION, write_volumes
     from .._render.scene import checked_frames
 
+    if options.output.suffix.lower() in (".vdb", ".vti", ".pvd", ".vtk"):
+        options.parser.error(f"{options.output} must be a folder, which gets a .vti for each frame")
     box = None if options.box is None else np.reshape(options.box, (2, 3))
     if box is not None and not (box[0] < box[1]).all():
         options.parser.error("--box gives its low corner, and then one that is higher on each axis")

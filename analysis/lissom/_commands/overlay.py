@@ -11,6 +11,7 @@ import numpy as np
 
 from .._case import Array, Case
 from .._files import RunError
+from .._output import whole_or_absent
 from .._run import open_run
 from . import Commands, add_case, add_style, chosen_case, finite, style_of, within
 
@@ -38,7 +39,13 @@ def register(commands: Commands) -> None:
     add_case(overlay)
     add = overlay.add_argument
     add("footage", type=Path, help="a video, a folder of pictures, or one picture")
-    add("-o", "--output", type=Path, required=True, help="an .mp4, a .gif, or a folder for PNGs")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        help="an .mp4, a .gif, or a folder for PNGs; for one picture, also a .png or .jpg",
+    )
     lens = overlay.add_mutually_exclusive_group(required=True).add_argument
     lens("--camera", type=Path, metavar="FILE", help="its calibration, from OpenCV or ROS")
     lens("--field-of-view-deg", type=within(float, 1, 170), metavar="DEG", help="the longer side's")
@@ -63,11 +70,12 @@ def _marker(options: argparse.Namespace) -> None:
 
 
 def _overlay(options: argparse.Namespace) -> None:
-    from .._overlay.footage import read_footage
-    from .._render.films import FILMS, write_film, write_picture
+    from .._overlay.footage import is_one_picture, read_footage
+    from .._render.films import FILMS, PICTURES, write_film, write_picture
 
     output = options.output
-    if output.suffix.lower() not in ("", *FILMS) and not output.is_dir():
+    is_still = output.suffix.lower() in PICTURES and is_one_picture(options.footage)
+    if output.suffix.lower() not in ("", *FILMS) and not output.is_dir() and not is_still:
         options.parser.error(f"{output} must end in .mp4 or .gif, or be a folder")
     if output.resolve() == options.footage.resolve():
         options.parser.error("the output would overwrite the footage")
@@ -77,6 +85,8 @@ def _overlay(options: argparse.Namespace) -> None:
         pictures = _overlaid(chosen_case(run, options.case), frames, fps, options)
         if output.suffix.lower() in FILMS:
             write_film(output, pictures, fps)
+        elif is_still:
+            write_picture(output, *pictures)
         else:
             for number, picture in enumerate(pictures):
                 write_picture(output / f"overlay-{number:06d}.png", picture)
@@ -124,5 +134,25 @@ def _overlaid(
         warnings.warn(
             f"{lost} of {count} frames do not show the marker, and have no overlay", stacklevel=1
         )
+    if not composer.has_drawn_anything:
+        warnings.warn("the case is out of view in every frame; see --marker-at", stacklevel=1)
+    _warn_of_times(case, options.start + np.arange(count) / fps)
     if options.poses:
-        options.poses.write_text("\n".join(rows) + "\n")
+        with whole_or_absent(options.poses) as draft:
+            draft.write_text("\n".join(rows) + "\n")
+
+
+def _warn_of_times(case: Case, filmed: Array) -> None:
+    """Outside its own times the case stands still, which could be taken for its result."""
+    from .._render.scene import is_static
+
+    times = case.time
+    if len(times) == 1 or is_static(case):
+        return
+    gap = np.diff(times).max()
+    if outside := np.count_nonzero((filmed < times[0] - gap) | (filmed > times[-1] + gap)):
+        warnings.warn(
+            f"{outside} of {len(filmed)} frames lie outside the case's {times[0]:g} to "
+            f"{times[-1]:g} s, and show its first or last frame; see --start and --fps",
+            stacklevel=1,
+        )

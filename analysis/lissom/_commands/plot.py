@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from .._output import writing
 from .._run import open_run
 from . import VIEWS, Commands, add_case, chosen_case
 
@@ -25,8 +26,8 @@ def register(commands: Commands) -> None:
         "--views",
         nargs="+",
         choices=VIEWS,
-        help="with --frames, a row for each: the axes to the right and up (default: xy xz; "
-        "for a fluid, one view)",
+        help="with --frames, a row for each: the axes to the right and up (default: xy xz for "
+        "vortices in 3D, and otherwise one view)",
     )
     plot.add_argument("--sets", nargs="+", metavar="SET", help="only these, such as tracers")
 
@@ -48,5 +49,5 @@ def _plot(options: argparse.Namespace) -> None:
             figure = draw_frames(case, title, options.frames, options.views, options.sets)
         else:
             figure = draw(case, title, options.sets)
-    options.output.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(options.output)
+    with writing(options.output):
+        figure.savefig(options.output)

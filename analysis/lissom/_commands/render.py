@@ -88,6 +88,9 @@ def _render(options: argparse.Namespace) -> None:
         options.parser.error("--every is for films, and not with --frames")
     if options.view and (options.up or (options.azimuth, options.elevation) != (None, None)):
         options.parser.error("--view leaves no choice of --azimuth, --elevation or --up")
+    # From further away, single precision cannot tell the front from the back.
+    if options.field_of_view_deg and options.field_of_view_deg < 1:
+        options.parser.error("--field-of-view-deg must be at least 1, or 0 for no perspective")
     if not is_pipeline(source):
         with open_run(source, partial=True) as run:
             _write(run, output, options)

@@ -5,6 +5,7 @@ import re
 from importlib.resources import files
 from pathlib import Path
 
+from .._output import writing
 from . import Commands
 
 
@@ -38,6 +39,7 @@ def _whole_page() -> str:
 def _sketch(options: argparse.Namespace) -> None:
     if options.output.suffix.lower() not in (".html", ".htm"):
         options.parser.error(f"{options.output} must end in .html")
-    options.output.parent.mkdir(parents=True, exist_ok=True)
-    options.output.write_text(_whole_page(), encoding="utf-8")
+    page = _whole_page()
+    with writing(options.output):
+        options.output.write_text(page, encoding="utf-8")
     print(f"Wrote {options.output}. Copy it anywhere, and open it in a browser.")

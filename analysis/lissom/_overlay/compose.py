@@ -35,6 +35,7 @@ class Composer:
         self._page = Page(size, max(width / 50, 12), DARK)
         self._page.add_color_bars(scene.quantities)
         self._marks = self._page.marks()
+        self.has_drawn_anything = False
 
     def draw(self, frame: Array, number: int, turn: Array, shift: Array) -> Image.Image:
         """The scene's frame `number`, over a frame in which the marker has this pose."""
@@ -46,6 +47,7 @@ class Composer:
         # Interpolation needs colours times opacity.
         weighted = np.asarray(Image.fromarray(drawn).convert("RGBa"))
         bent = cv2.remap(weighted, self._lookup, None, cv2.INTER_LINEAR)
+        self.has_drawn_anything |= bool(bent[..., 3].any())
         mixed = bent[..., :3] + frame * (1 - bent[..., 3:] / np.float32(255))
         return self.captioned(np.minimum(mixed + 0.5, 255).astype(np.uint8))
 

@@ -72,6 +72,10 @@ def read_lens(path: Path, width: int, height: int) -> Lens:
     return Lens(matrix.reshape(3, 3), distortion if len(distortion) else np.zeros(5))
 
 
+def is_one_picture(path: Path) -> bool:
+    return path.suffix.lower() in PICTURES and not path.is_dir()
+
+
 def read_footage(path: Path) -> tuple[Iterator[Array], float | None]:
     """Frames [height, width, 3] of a folder of pictures, one picture or a video, and its rate."""
     if path.is_dir():
@@ -81,7 +85,7 @@ def read_footage(path: Path) -> tuple[Iterator[Array], float | None]:
         return map(_picture, sorted(files, key=_in_counting_order)), None
     if not path.exists():
         raise RunError(f"{path} does not exist")
-    if path.suffix.lower() in PICTURES:
+    if is_one_picture(path):
         return iter([_picture(path)]), None
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     video = cv2.VideoCapture(str(path.resolve()))
@@ -99,7 +103,13 @@ def _in_counting_order(path: Path) -> str:
 def _picture(path: Path) -> Array:
     try:
         with Image.open(path) as picture:
-            return np.asarray(ImageOps.exif_transpose(picture).convert("RGB"))
+            upright = ImageOps.exif_transpose(picture)
+            if upright.mode.startswith("I"):
+                # A laboratory's camera fills 10 to 16 bits, of which Pillow would clip all but 8.
+                levels = np.asarray(upright)
+                spare = max(int(levels.max()).bit_length() - 8, 0)
+                upright = Image.fromarray((levels >> spare).astype(np.uint8))
+            return np.asarray(upright.convert("RGB"))
     except (OSError, ValueError) as error:
         raise RunError(f"{path} is not a picture that can be read: {error}") from error
 

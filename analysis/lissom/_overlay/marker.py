@@ -13,7 +13,7 @@ from matplotlib.path import Path as Outline
 
 from .._case import Array
 from .._files import RunError
-from .._render.films import whole_or_absent
+from .._output import whole_or_absent
 
 DICTIONARY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
 # In cells: a square with its black border, and the whole marker with two between its squares.

@@ -1,6 +1,6 @@
 """Colours, and quantities that are shown by them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +27,8 @@ SHADES = ListedColormap(colormaps["viridis"](np.linspace(0.12, 0.92, 256)))
 GROUPS = to_rgba_array(
     ["#ef5b4c", "#3b9be8", "#f5b83d", "#35b597", "#a97bd6", "#8fb944", "#e87fb4", "#9aa3ad"]
 )[:, :3]
+# No colour bar has it.
+NOT_A_NUMBER = np.array([1.0, 0.0, 1.0])
 # Of each frame, when a range is chosen.
 MOST_SAMPLES = 5000
 
@@ -57,15 +59,23 @@ class Quantity:
     # Which ends of the colour bar are exceeded, in Matplotlib's words.
     extend: str = "neither"
     varies: bool = True
+    has_nan: bool = False
 
-    def fit(self, frames: Iterable[int], ends: tuple[float, float] | None = None) -> None:
-        """Chooses the range. A few outliers must not leave the rest in one colour."""
+    def fit(
+        self,
+        frames: Iterable[int],
+        ends: tuple[float, float] | None = None,
+        doubted: Collection[int] = (),
+    ) -> None:
+        """Chooses the range. Outliers and `doubted` frames must not leave all in one colour."""
         samples, least, most = [np.zeros(0)], np.inf, -np.inf
         for frame in frames:
             values = self.read(frame)
+            self.has_nan |= bool(np.isnan(values).any())
             values = values[np.isfinite(values)].astype(float)
             least, most = values.min(initial=least), values.max(initial=most)
-            samples.append(values[:: len(values) // MOST_SAMPLES + 1].copy())
+            if frame not in doubted:
+                samples.append(values[:: len(values) // MOST_SAMPLES + 1].copy())
         pooled = np.concatenate(samples)
         low, high = np.quantile(pooled, [0.005, 0.995]) if len(pooled) else (0.0, 0.0)
         if np.isfinite(most) and most - least < 1.3 * (high - low):
@@ -79,16 +89,19 @@ class Quantity:
 
     def shares(self, frame: int) -> Array:
         """From 0 to 1 along the range."""
-        values = self.read(frame).astype(float)
-        shares: Array = np.nan_to_num((values - self.low) / (self.high - self.low))
-        return shares.clip(0, 1)
+        return np.asarray(np.nan_to_num(self._shares(frame)))
 
     def paint(self, frame: int) -> Array:
         """[N, 3]"""
-        return np.asarray(self.colormap(self.shares(frame))[..., :3])
+        shares = self._shares(frame)
+        return np.where(np.isnan(shares)[..., None], NOT_A_NUMBER, self.colormap(shares)[..., :3])
 
     def scale(self) -> ScalarMappable:
         return ScalarMappable(Normalize(self.low, self.high), self.colormap)
+
+    def _shares(self, frame: int) -> Array:
+        values = self.read(frame).astype(float)
+        return np.asarray(((values - self.low) / (self.high - self.low)).clip(0, 1))
 
 
 def stored(

@@ -27,8 +27,10 @@ def rows_of(case: Case) -> int:
 
 
 def headed_figure(case: Case, title: str, inches: tuple[float, float]) -> Figure:
-    figure = Figure(figsize=inches, dpi=130, layout="constrained")
-    if text := heading(case, title):
+    text = heading(case, title, 72 * inches[0] / 14)
+    height = inches[1] + 0.25 * text.count("\n")
+    figure = Figure(figsize=(inches[0], height), dpi=130, layout="constrained")
+    if text:
         figure.suptitle(text, fontsize=14, parse_math=False)
     return figure
 

@@ -1,32 +1,23 @@
 """Writes pictures and films. A film's frames are written as they come, and none is kept."""
 
-import os
 import shutil
 import subprocess
 import tempfile
+import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 from PIL import GifImagePlugin, Image
 
 from .._files import RunError
+from .._output import whole_or_absent
 
 PICTURES = (".png", ".jpg", ".jpeg")
 FILMS = (".gif", ".mp4")
-
-
-@contextmanager
-def whole_or_absent(path: Path) -> Iterator[Path]:
-    """Gives a name to write under, which becomes `path` if all goes well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}-{path.name}")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+# A GIF counts hundredths of a second, and viewers slow down what has fewer than two.
+MOST_GIF_FPS = 50
 
 
 def write_picture(path: Path, picture: Image.Image) -> None:
@@ -40,14 +31,18 @@ def write_film(path: Path, frames: Iterable[Image.Image], fps: float) -> None:
 
 
 def _write_gif(path: Path, frames: Iterator[Image.Image], fps: float) -> None:
+    if fps > MOST_GIF_FPS:
+        warnings.warn(
+            f"the GIF plays {MOST_GIF_FPS} frames a second, not {fps:g}; an MP4 can", stacklevel=1
+        )
+        fps = MOST_GIF_FPS
     # Pillow's own `save_all` holds every frame until the end.
     with path.open("wb") as file:
         for number, frame in enumerate(frames):
             indexed = _indexed(frame)
             if number == 0:
                 file.writelines(GifImagePlugin.getheader(indexed.copy(), info={"loop": 0})[0])
-            # A GIF counts hundredths of a second, and viewers slow down what has fewer than two.
-            hundredths = max(round(100 * (number + 1) / fps) - round(100 * number / fps), 2)
+            hundredths = round(100 * (number + 1) / fps) - round(100 * number / fps)
             parts = GifImagePlugin.getdata(
                 indexed, duration=10 * hundredths, include_color_table=True
             )

@@ -18,6 +18,9 @@ from .colors import Quantity
 from .layers.scenery import round_length
 
 AXIS_COLORS = ["#d1495b", "#3f9b5a", "#3b7fd0"]
+# Of bold text on average, in font sizes.
+LETTER_WIDTH = 0.63
+TEXT_SIZE = 0.85
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,14 @@ class Theme:
 LIGHT, DARK = Theme("#ffffff", "#30343f"), Theme("#14171c", "#d5d9e0")
 
 
-def heading(case: Case, title: str) -> str:
-    """With a second line if the case failed or is unfinished."""
-    state = textwrap.shorten(f"{case.status}: {case.message}", 110) if case.status != "ok" else ""
-    return "\n".join(line for line in (title, state) if line)
+def heading(case: Case, title: str, width: float) -> str:
+    """With more lines if the case failed, crashed or is unfinished. `width` is in font sizes."""
+    state = f"{case.status}: {case.message}" if case.status != "ok" else ""
+    if not state and case.metrics.get("crashed"):
+        state = f"crashed after {case.metrics['survival_time']:.4g} s"
+    letters = max(int(width / LETTER_WIDTH), 10)
+    texts = [*title.splitlines(), state]
+    return "\n".join(line for text in texts for line in textwrap.wrap(text, letters, max_lines=3))
 
 
 def pixels_of(figure: Figure) -> Image.Image:
@@ -72,7 +79,9 @@ class Page:
         style = {"fontsize": 0.75 * self.line, "markerscale": self.line / 12}
         add_legend(self._figure, entries, loc="upper right", labelcolor=self.theme.ink, **style)
 
-    def add_text(self, x: float, y: float, text: str, size: float = 0.85, **style: str) -> Text:
+    def add_text(
+        self, x: float, y: float, text: str, size: float = TEXT_SIZE, **style: str
+    ) -> Text:
         style = {"color": self.theme.ink, **style}
         return self._figure.text(
             x,

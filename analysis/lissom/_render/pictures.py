@@ -1,5 +1,6 @@
 """The contact sheet and the film of any case."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -34,13 +35,21 @@ def _scene(case: Case, frames: list[int], order: Order) -> Scene | None:
     if is_training(case):
         return None
     try:
-        return Scene(case, frames, order.style)
+        scene = Scene(case, frames, order.style)
     except NothingToDrawError:
         return None
+    # A fluid whose positions were not written would show as an empty tank.
+    drawn = {name for layer in scene.layers for name in layer.sets}
+    return scene if order.style.sets or drawn - {"walls", "moving_walls"} else None
 
 
 def _curves(case: Case, order: Order, width: int) -> Figure:
     figure = draw_curves(case, order.title)
+    if (order.style, order.view) != (Style(), View()):
+        warnings.warn(
+            f"case {case.number} shows as curves, which take no choice of sets, colours or camera",
+            stacklevel=1,
+        )
     figure.set_dpi((width + 0.01) / figure.get_figwidth())
     if order.height:
         figure.set_figheight((order.height + 0.01) / figure.dpi)

@@ -8,7 +8,7 @@ import numpy as np
 from .._case import Array, Case
 from .._files import RunError
 from .._sets import is_planar
-from .colors import SHADES, Quantity, stored
+from .colors import NOT_A_NUMBER, SHADES, Quantity, stored
 from .layers import layers_of
 from .layers.layer import NO_POINTS, Layer, Setting
 from .layers.vortex import Tracers
@@ -55,7 +55,8 @@ def width_of(points: Array) -> float:
 def checked_frames(case: Case, frames: list[int]) -> list[int]:
     count = len(case.time)
     if beyond := [frame for frame in frames if not -count <= frame < count]:
-        raise RunError(f"case {case.number} has {count} frames, so no frame {beyond[0]}")
+        some = "1 frame" if count == 1 else f"{count} frames"
+        raise RunError(f"case {case.number} has {some}, so no frame {beyond[0]}")
     return [frame % count for frame in frames]
 
 
@@ -101,16 +102,21 @@ class Scene:
 
     @property
     def legend(self) -> dict[str, Array]:
-        return {
+        entries = {
             name: color
             for layer in self.layers
             for name, color in layer.legend(self.setting).items()
         }
+        has_nan = any(quantity.has_nan for quantity in self.quantities)
+        return entries | ({"not a number": NOT_A_NUMBER} if has_nan else {})
 
     def caption(self, frame: int) -> str:
+        text = f"t = {self.case.time[frame]:.4g} s"
         if is_static(self.case):
-            return "equilibrium" if frame else "start"
-        return f"t = {self.case.time[frame]:.4g} s"
+            text = "equilibrium" if frame else "start"
+        # What has diverged is not drawn, and must not seem to have left.
+        shapes = self.shapes(frame) if self.case.status == "failed" else []
+        return text if all(are_finite(one.points).all() for one in shapes) else f"{text}, diverged"
 
     def _chosen(self, layers: list[Layer]) -> list[Layer]:
         sets = self.style.sets
@@ -177,11 +183,14 @@ class Scene:
 
     def _choose_colors(self) -> None:
         chosen = self._recolored(self.style.color) if self.style.color else None
+        # The last frame before a failure may have blown up.
+        is_doubted = self.case.status == "failed" and len(self._surveyed) > 2
+        doubted = [len(self.case.time) - 1] if is_doubted else []
         for layer in self.layers:
-            layer.prepare(self._surveyed, self.setting)
+            layer.prepare([frame for frame in self._surveyed if frame not in doubted], self.setting)
         for quantity in self.quantities:
             is_chosen = quantity is (chosen or self.quantities[0])
-            quantity.fit(self._surveyed, self.style.range if is_chosen else None)
+            quantity.fit(self._surveyed, self.style.range if is_chosen else None, doubted)
 
     def _recolored(self, name: str) -> Quantity:
         def owner_of(path: str) -> Layer | None:

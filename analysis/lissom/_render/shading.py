@@ -8,7 +8,7 @@ import numpy as np
 from .._case import Array
 from .camera import Camera, basis_along, orthographic
 from .raster import BATCH, Hits, blurred, trace
-from .shapes import Shape, Smoke, Surface, Tubes, face_normals, unit
+from .shapes import Shape, Smoke, Surface, Tubes, face_normals, tubes, unit
 from .smoke import smoke_over
 
 # Along each side of a pixel.
@@ -61,6 +61,7 @@ def picture(shapes: Sequence[Shape], camera: Camera, light: Light) -> Array:
     # Rays that miss and triangles seen on edge give numbers that are not finite, and are dropped.
     with np.errstate(all="ignore"):
         shapes = [_lifted(kept, camera) for one in shapes if len((kept := one.finite()).points)]
+        shapes = [seen for one in shapes for seen in _as_seen(one, camera)]
         glass = [s for s in shapes if isinstance(s, Surface) and s.opacity < 1]
         solids = [s for s in shapes if isinstance(s, Tubes | Surface) and not _is_in(s, glass)]
         image, depth = _solids(solids, glass, camera, light)
@@ -76,6 +77,19 @@ def _lifted(shape: Shape, camera: Camera) -> Shape:
         return shape
     ahead = unit(shape.points - camera.eye) if camera.perspective else camera.basis[2]
     return replace(shape, points=shape.points - shape.lift * ahead)
+
+
+def _as_seen(shape: Shape, camera: Camera) -> list[Shape]:
+    """A floor is a line from the side, and hides nothing from below."""
+    if not isinstance(shape, Surface) or shape.fading is None:
+        return [shape]
+    if not camera.perspective and abs(camera.basis[2, 2]) < 1e-9:
+        local = shape.points.reshape(-1, 3) @ camera.basis.T
+        along = int(np.ptp(local[:, :2], axis=0).argmax())
+        ends = local[[local[:, along].argmin(), local[:, along].argmax()]]
+        ends[:, 2] = local[:, 2].max()
+        return [tubes(ends[None] @ camera.basis, 1 / camera.focal, 0.7 * shape.colors[0], False)]
+    return [shape] if camera.eye[2] > shape.points[0, 0, 2] else []
 
 
 def _is_in(shape: Shape, some: Sequence[Shape]) -> bool:

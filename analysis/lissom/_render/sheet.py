@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from .framing import Framing, View
-from .page import DARK, LIGHT, Page, heading
+from .page import DARK, LETTER_WIDTH, LIGHT, TEXT_SIZE, Page, heading
 from .scene import Scene
 
 
@@ -16,9 +16,9 @@ class Sheet:
     ) -> None:
         self._scene = scene
         self._framing = Framing(scene, view)
-        title = heading(scene.case, title)
         # The height of a line of text, in which all else is measured.
         line = max(width / (75 if count > 1 else 42), 12.0)
+        title = heading(scene.case, title, (width / line - 1.2) / TEXT_SIZE)
         self._top = round(line * (0.4 + 1.3 * len(title.splitlines())))
         foot = round(line * (3.8 if scene.quantities else 2.8))
         room = None if height is None else max(height - self._top - foot, 1)
@@ -50,6 +50,10 @@ class Sheet:
             if travel := self._framing.travel(frame):
                 caption += f", moved {travel:.3g} m"
             self._captions[place].set_text(caption)
+        longest = max(len(text.get_text()) for text in self._captions)
+        fitting = (self._panel[0] - 0.6 * self._page.line) / (LETTER_WIDTH * max(longest, 1))
+        for text in self._captions:
+            text.set_fontsize(float(np.clip(fitting, 4, TEXT_SIZE * self._page.line)))
         marks = self._page.marks()
         sheet.paste(marks, (0, 0), marks)
         return sheet

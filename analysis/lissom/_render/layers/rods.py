@@ -101,7 +101,7 @@ class Tracker(Layer):
         spring = np.stack([at, self._rods.points(frame)[self._vertex]], axis=1)
         return [
             balls(at, 0.016 * setting.size, color),
-            tubes(spring[: int(self._is_clipped[frame])], 0.003 * setting.size, color),
+            tubes(spring[: int(self._is_clipped[frame] > 0)], 0.003 * setting.size, color),
             path(so_far(self._position, frame), 0.0012 * setting.size, grey(0.6)),
         ]
 

@@ -145,13 +145,16 @@ class Course(Layer):
         self._goal = case.series.get("goal")
 
     def points(self, frame: int) -> Array:
-        return NO_POINTS if self._goal is None else in_space(self._goal[frame : frame + 1])
+        return np.concatenate([so_far(self._flown, frame), self._goal_at(frame)])
 
     def shapes(self, frame: int, setting: Setting) -> list[Shape]:
         return [
             path(so_far(self._flown, frame), 0.002 * setting.size, grey(0.55)),
-            balls(self.points(frame), 0.012 * setting.size, GROUPS[3]),
+            balls(self._goal_at(frame), 0.012 * setting.size, GROUPS[3]),
         ]
 
     def legend(self, setting: Setting) -> dict[str, Array]:
         return {"path": grey(0.55)} | ({} if self._goal is None else {"goal": GROUPS[3]})
+
+    def _goal_at(self, frame: int) -> Array:
+        return NO_POINTS if self._goal is None else in_space(self._goal[frame : frame + 1])
