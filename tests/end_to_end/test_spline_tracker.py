@@ -68,9 +68,10 @@ def feed(text, *overrides, expect=0, ranks=1):
 
 
 @contextmanager
-def front_end():
+def front_end(*overrides):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(live_command(), env=environment(), text=True, bufsize=1, **pipes) as ours:
+    arguments = live_command(*overrides)
+    with subprocess.Popen(arguments, env=environment(), text=True, bufsize=1, **pipes) as ours:
         try:
             yield ours
         finally:
@@ -163,12 +164,22 @@ def test_a_live_run_resumes_with_the_same_bits(replays):
         process.stdin.write(HEADER + "".join(ROWS[:8]))
         for _ in range(4):
             process.stdout.readline()
-        # It stops at once, or if it is waiting already, after one more step.
+        # Half a line must not hold it up either.
+        process.stdin.write(ROWS[8][:9])
+        process.stdin.flush()
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(0.2)
         process.send_signal(signal.SIGTERM)
-        process.communicate(ROWS[8], timeout=TIMEOUT)
-        assert process.returncode == 75
+        assert process.wait(TIMEOUT) == 75
     states, _ = feed(HEADER + "".join(ROWS[0 if replays else 8 :]))
     assert [state["frame"] for state in states] == list(range(4, 11))
+    assert_as_from_a_file()
+
+
+def test_the_wall_time_stops_a_run_that_has_had_no_sample():
+    with front_end("--max-walltime", "0:01") as process:
+        assert process.wait(TIMEOUT) == 75
+    feed(HEADER + "".join(ROWS))
     assert_as_from_a_file()
 
 

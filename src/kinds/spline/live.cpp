@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdio>
 
 #include "base/text.hpp"
 
@@ -11,23 +10,6 @@ namespace lissom::kinds::splines {
 namespace {
 
 using Cells = std::vector<std::string>;
-
-constexpr std::size_t longest_line = 4096;
-
-/// Ended by LF or CR, so that no more is waited for. Too long a line is cut one beyond the limit.
-std::optional<std::string> read_line(Index& number) {
-  static int last = 0;
-  std::string line;
-  while (line.size() <= longest_line) {
-    const int before = std::exchange(last, std::getchar());
-    if (last == EOF && line.empty()) return std::nullopt;
-    if (last == '\n' && before == '\r') continue;
-    if (last == EOF || last == '\n' || last == '\r') break;
-    line += static_cast<char>(last);
-  }
-  ++number;
-  return line;
-}
 
 /// One kind of delimiter to a line, so that a decimal comma is never taken for one.
 Cells cells_of(std::string line) {
@@ -61,9 +43,11 @@ void LiveSamples::read_header(const Cells& cells) {
 }
 
 std::optional<Cells> LiveSamples::next_row() {
-  while (std::optional<std::string> line = read_line(line_)) {
-    if (line->size() > longest_line) {
-      throw InputError(fmt::format("{} is longer than {} characters", place(), longest_line));
+  while (std::optional<std::string> line = lines_.next()) {
+    ++line_;
+    if (line->size() > InputLines::longest) {
+      throw InputError(
+          fmt::format("{} is longer than {} characters", place(), InputLines::longest));
     }
     if (line_ == 1 && line->starts_with("\xEF\xBB\xBF")) line->erase(0, 3);
     const bool is_comment = trim(*line).starts_with('#');
@@ -115,14 +99,22 @@ void LiveSamples::add(const Cells& cells) {
   if (samples_.empty() || sample.time > samples_.back().time) samples_.push_back(sample);
 }
 
-bool LiveSamples::reach(double time, double keep) {
+Input LiveSamples::reach(double time, double keep) {
+  bool has_waited = false;
   while (samples_.empty() || samples_.back().time < time) {
     const std::optional<Cells> cells = next_row();
-    if (!cells) return false;
-    add(*cells);
+    if (cells) {
+      add(*cells);
+    } else if (lines_.has_ended()) {
+      return Input::ended;
+    } else if (std::exchange(has_waited, true)) {
+      return Input::pending;
+    } else {
+      lines_.wait();
+    }
     while (samples_.size() > 1 && samples_[1].time <= keep) samples_.erase(samples_.begin());
   }
-  return true;
+  return Input::reached;
 }
 
 void LiveSamples::visit_state(State& state) {

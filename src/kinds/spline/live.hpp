@@ -5,18 +5,21 @@
 #include <optional>
 
 #include "job/state.hpp"
+#include "kinds/spline/input_lines.hpp"
 #include "kinds/spline/tracker.hpp"
 
 namespace lissom::kinds::splines {
+
+enum class Input : unsigned char { reached, pending, ended };
 
 class LiveSamples {
  public:
   /// The tracker must outlive it. `duration` is that of the run [s].
   LiveSamples(const Tracker& tracker, double duration) : tracker_(tracker), duration_(duration) {}
 
-  /// Waits for a sample at `time` or later, and forgets those that no time from `keep` on needs.
-  /// False at the end of the input. Throws an InputError for a bad line.
-  bool reach(double time, double keep);
+  /// Waits a moment for a sample at `time` or later, and forgets those that no time from `keep` on
+  /// needs. Throws an InputError for a bad line.
+  Input reach(double time, double keep);
 
   std::span<const Sample> samples() const { return samples_; }
   bool has_attitudes() const { return origins_.at(0).has_attitudes != 0; }
@@ -31,7 +34,7 @@ class LiveSamples {
     double has_attitudes = 0;
   };
 
-  /// The cells of the next line that has a sample.
+  /// The cells of the next line that has arrived and has a sample.
   std::optional<std::vector<std::string>> next_row();
   void read_header(const std::vector<std::string>& cells);
   void add(const std::vector<std::string>& cells);
@@ -42,6 +45,7 @@ class LiveSamples {
   std::vector<Sample> samples_;
   std::vector<Origin> origins_{1};
   /// Of this process's input.
+  InputLines lines_;
   Index line_ = 0;
   std::vector<std::string> header_;
   std::optional<Columns> columns_;

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "exec/counters.hpp"
+#include "job/live.hpp"
 #include "kinds/spline/live.hpp"
 #include "kinds/spline/output.hpp"
 
@@ -33,7 +34,7 @@ struct Record {
   std::array<double, 3> first_energies{};
 };
 
-class SplineJob final : public Job {
+class SplineJob final : public Job, public Listener {
  public:
   SplineJob(const SplineCase& from, const JobContext& context)
       : case_(from), counters_(context.counters) {
@@ -45,13 +46,28 @@ class SplineJob final : public Job {
     if (from.is_live()) live_.emplace(*from.tracker, from.duration());
   }
 
+  bool is_ready() override {
+    if (!live_) return true;
+    Phase phase(counters_, "spline.wait_for_samples", "steps");
+    const double dt = case_.schedule.dt;
+    const auto step = static_cast<double>(has_begun_ ? record_.step + 1 : 0);
+    try {
+      const Input input = live_->reach((step - time_slack) * dt, time() - dt);
+      if (input == Input::pending) return false;
+      has_ended_ = input == Input::ended;
+    } catch (const InputError& error) {
+      failure_ = error.what();
+    }
+    phase.add_work(1);
+    return true;
+  }
+
   void advance(std::span<const Lane> lanes) override {
     const Index step = lanes.front().step;
     if (case_.is_static) {
       settle(1);
     } else {
-      has_ended_ = has_ended_ || !listen(step + 1);
-      if (has_ended_) return;
+      if (has_ended_ || failure_) return;
       const Phase phase(counters_, "spline.step", "control points", points_);
       for (RodMotion& rod : rods_) {
         if (failure_ || rod.advance(step, guide(), record_.cost)) continue;
@@ -126,8 +142,7 @@ class SplineJob final : public Job {
     if (case_.starts_settled) settle(0);
     if (case_.is_static || failure_) return;
     for (RodMotion& rod : rods_) rod.begin();
-    if (!listen(0) && !failure_)
-      failure_ = "standard input ended before a sample at time 0 or later";
+    if (has_ended_) failure_ = "standard input ended before a sample at time 0 or later";
   }
 
   void settle(double time) {
@@ -138,19 +153,6 @@ class SplineJob final : public Job {
           "no equilibrium was found for {}; check that its holds can bear its loads, or raise "
           "solver.load_steps or its control points",
           rod.rod().name);
-    }
-  }
-
-  /// Waits until the tracker is known up to a step. False if it never will be.
-  bool listen(Index step) {
-    if (!live_) return true;
-    const Phase phase(counters_, "spline.wait_for_samples", "steps", 1);
-    const double dt = case_.schedule.dt;
-    try {
-      return live_->reach((static_cast<double>(step) - time_slack) * dt, time() - dt);
-    } catch (const InputError& error) {
-      failure_ = error.what();
-      return false;
     }
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "job/live.hpp"
 #include "runner/log.hpp"
 #include "runner/work/checkpoints.hpp"
 #include "runner/work/recorder.hpp"
@@ -51,11 +52,15 @@ class JobRun {
     const Phase phase(counters_, "case.start", "cases",
                       worker.leads() ? static_cast<double>(cases.size()) : 0);
     job_ = place_.experiment.kind().start(scenes, worker.context);
+    listener_ = dynamic_cast<Listener*>(job_.get());
   }
 
   void run() {
     for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
       if (restore(lane)) continue;
+      while (!is_ready()) {
+        if (place_.session.stop.requested()) return;
+      }
       job_->report_constants(lane, recorders_[lane]);
       observe(lane);
     }
@@ -66,12 +71,19 @@ class JobRun {
         place_.session.stop.request();
         return;
       }
-      step();
+      if (is_ready()) step();
     }
     checkpoints_.retire();
   }
 
  private:
+  bool is_ready() {
+    if (listener_ == nullptr || listener_->is_ready()) return true;
+    place_.session.stop.mind_walltime(step_seconds_ + save_seconds_);
+    worker_.keep_in_touch();
+    return false;
+  }
+
   void step() {
     const Stopwatch watch;
     job_->advance(lanes_);
@@ -196,6 +208,7 @@ class JobRun {
   Counters& counters_;
   std::span<const PreparedCase> cases_;
   std::unique_ptr<Job> job_;
+  Listener* listener_ = nullptr;
   std::vector<Lane> lanes_;
   std::deque<Recorder> recorders_;
   std::vector<Index> tallied_;
