@@ -33,8 +33,8 @@ class Band {
   std::vector<Four>& entries() { return entries_; }
 
  private:
-  /// After the seven blocks of a column come the parts of its diagonal block that lie below and
-  /// above the pivot. The factors keep the inverse pivots in the diagonal block's place.
+  /// After the seven blocks of a column come the lower and the upper factor of its diagonal block,
+  /// which end up inverted.
   static constexpr int below = 2 * reach + 1;
   static constexpr int above = below + 1;
   static constexpr int stride = above + 1;
@@ -42,6 +42,10 @@ class Band {
   static std::size_t index(int point, int column) {
     return static_cast<std::size_t>(stride) * column + (point - (column >> 2) + reach);
   }
+
+  /// Inverts those two of a point, and multiplies the blocks below and above them by the inverses,
+  /// so that a solve need not wait for one part of a point after another.
+  void fold(int point, const Four& inverse_pivots);
 
   std::vector<Four> entries_;
 };

@@ -190,8 +190,8 @@ void Beam::set_natural_rates(const Design& design) {
   double size = 0;
   for (int k = 0; k < basis_.spans(); ++k) {
     Span& span = model_.spans[k];
-    const Vec3<Four> r = span.natural = span_strain(model_, rest, k).rates;
-    const Vec3<Four> drawn = span_strain(model_, start_, k).rates;
+    const Vec3<Four> r = span.natural = span_strain(rest, k).rates;
+    const Vec3<Four> drawn = span_strain(start_, k).rates;
     along += (span.length * (r.x * drawn.x + r.y * drawn.y)).sum();
     across += (span.length * (r.x * drawn.y - r.y * drawn.x)).sum();
     size += (span.length * (r.x * r.x + r.y * r.y)).sum();

@@ -38,8 +38,8 @@ Vec3<T> tidy_normal(const Frame<T>& f) {
 
 }  // namespace
 
-Strain<Four> span_strain(const Model& model, const State& state, int span) {
-  const Sample s = sample(model.spans[span], corners_of(model.spans[span], state.points));
+Strain<Four> span_strain(const State& state, int span) {
+  const Sample s = sample(state.spans[span].at);
   return strain_of(s.at, s.cosine, s.sine, state.spans[span].frames);
 }
 
@@ -48,13 +48,13 @@ void add_elastic_gradient(const Model& model, const State& state, const Trial& t
   for (std::size_t k = 0; k < model.spans.size(); ++k) {
     const Span& span = model.spans[k];
     const Reference<Four>& frames = state.spans[k].frames;
-    const Instants now = instants_of(span, state, trial);
+    Instants now = instants_of(span, state.spans[k], trial);
     const auto& [at, cosine, sine] = now.within;
     const Fours gain = rate_gain(state.spans[k], now.end);
     const Fours moments = moments_within(span, state.spans[k], gain, trial.weight);
     Local<Four> by = bending_gradient(at, strain_of(at, cosine, sine, frames), moments, frames);
     if (trial.weight == 0.5) add_missing_work(now, dot(moments, gain), by);
-    const Stretching line = stretching(span, state.spans[k], trial);
+    Stretching line = stretching(span, state.spans[k], trial);
     const Fours pull =
         (span.stretch_length * span.stretch_stiffness * (line.length - Four(1))) * line.direction;
     for (int i = 0; i < 4; ++i) gradient[span.first + i] += gather(span, i, by, pull);
@@ -65,7 +65,7 @@ void predict_tensions(const Model& model, const State& state, const Trial& trial
                       std::span<const Four> further, std::span<Four> tensions) {
   for (std::size_t k = 0; k < model.spans.size(); ++k) {
     const Span& span = model.spans[k];
-    const Stretching line = stretching(span, state.spans[k], trial);
+    Stretching line = stretching(span, state.spans[k], trial);
     const Four gain =
         dot(line.end, change(span.stretch_slope, corners_of(span, further))) / line.end_length;
     tensions[k] = span.stretch_stiffness * (line.length + trial.weight * gain - Four(1));
@@ -93,13 +93,16 @@ void commit(const Model& model, State& state, std::span<const Four> shift) {
     const Span& span = model.spans[k];
     SpanState& now = state.spans[k];
     const Corners p = corners_of(span, state.points);
-    const Sample s = sample(span, p);
-    const Strain<Four> strain = strain_of(s.at, s.cosine, s.sine, now.frames);
-    now.frames = {strain.frame.tangent, strain.tangent_slope, tidy_normal(strain.frame),
-                  strain.rates.z - s.at.roll_slope};
-    now.rates = strain.rates;
+    now.at = local_of(span, p);
     now.slope = change(span.stretch_slope, p);
     now.stretch = norm(now.slope);
+    Sample s = sample(now.at);
+    Strain<Four> strain = strain_of(now.at, s.cosine, s.sine, now.frames);
+    now.frames.tangent = strain.frame.tangent;
+    now.frames.tangent_slope = strain.tangent_slope;
+    now.frames.normal = tidy_normal(strain.frame);
+    now.frames.twist = strain.rates.z - now.at.roll_slope;
+    now.rates = strain.rates;
   }
 }
 

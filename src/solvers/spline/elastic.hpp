@@ -7,7 +7,7 @@
 namespace lissom::spline {
 
 /// At the Gauss points of a span.
-Strain<Four> span_strain(const Model& model, const State& state, int span);
+Strain<Four> span_strain(const State& state, int span);
 
 /// At the points of stretching [N].
 inline Four span_tension(const Model& model, const State& state, int span) {

@@ -27,15 +27,23 @@ class Four {
 
   friend Four operator+(const Four& a, const Four& b) { return Four(a.lanes_ + b.lanes_); }
   friend Four operator-(const Four& a, const Four& b) { return Four(a.lanes_ - b.lanes_); }
+  friend Four operator-(const Four& a) { return Four(-a.lanes_); }
   friend Four operator*(const Four& a, const Four& b) { return Four(a.lanes_ * b.lanes_); }
   friend Four operator/(const Four& a, const Four& b) { return Four(a.lanes_ / b.lanes_); }
   friend Four operator*(double a, const Four& b) { return Four(a * b.lanes_); }
   Four& operator+=(const Four& other) { return *this = *this + other; }
   Four& operator-=(const Four& other) { return *this = *this - other; }
 
-  /// For the templates of vectors and duals. These two round twice.
-  friend Four fma(const Four& a, const Four& b, const Four& c) { return a * b + c; }
-  friend Four fms(const Four& a, const Four& b, const Four& c) { return a * b - c; }
+  /// a * b + c and a * b - c, rounded once on every processor.
+  friend Four fma(const Four& a, const Four& b, const Four& c) {
+#ifdef __FMA__
+    return Four(__builtin_ia32_vfmaddpd256(a.lanes_, b.lanes_, c.lanes_));
+#else
+    return {std::fma(a[0], b[0], c[0]), std::fma(a[1], b[1], c[1]), std::fma(a[2], b[2], c[2]),
+            std::fma(a[3], b[3], c[3])};
+#endif
+  }
+  friend Four fms(const Four& a, const Four& b, const Four& c) { return fma(a, b, -c); }
   friend Four sqrt(const Four& a) {
     return {std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
   }

@@ -30,7 +30,7 @@ StretchPoint stretch_at(const std::vector<StretchPoint>& points, double share) {
 void add_totals(const Model& model, const State& state, const Vector& gravity, Totals& totals) {
   for (int k = 0; k < std::ssize(model.spans); ++k) {
     const Span& span = model.spans[k];
-    const Strain<Four> strain = span_strain(model, state, k);
+    const Strain<Four> strain = span_strain(state, k);
     const Vec3<Four> change = strain.rates - span.natural;
     const Vec3<Four> moments = span.length * moments_of(strain.rates, span.stiffness, span.natural);
     const Four stretch = state.spans[k].stretch - Four(1);
@@ -62,7 +62,7 @@ std::vector<Cut> cuts_of(const Model& model, const State& state,
   std::vector<StretchPoint> stretches;
   strains.reserve(model.spans.size());
   for (int k = 0; k < std::ssize(model.spans); ++k) {
-    strains.push_back(span_strain(model, state, k));
+    strains.push_back(span_strain(state, k));
     const Four tension = span_tension(model, state, k);
     for (int lane = 0; lane < model.spans[k].stretch_points; ++lane) {
       stretches.push_back(

@@ -64,6 +64,7 @@ struct Model {
 };
 
 struct SpanState {
+  Local<Four> at;
   Reference<Four> frames;
   /// Those of a `Strain`.
   Vec3<Four> rates;
@@ -169,7 +170,8 @@ inline Four row_times(const std::vector<Row>& rows, int point, std::span<const F
   const int count = static_cast<int>(values.size());
   Four sum;
   for (int i = -reach; i <= reach; ++i) {
-    if (point + i >= 0 && point + i < count) sum += rows[point][reach + i] * values[point + i];
+    if (point + i >= 0 && point + i < count)
+      sum = fma(rows[point][reach + i], values[point + i], sum);
   }
   return sum;
 }

@@ -57,10 +57,10 @@ void add_elastic_stiffness(const Model& model, const State& state, const Trial& 
   const Four weight(trial.weight);
   for (std::size_t k = 0; k < model.spans.size(); ++k) {
     const Span& span = model.spans[k];
-    const Instants now = instants_of(span, state, trial);
+    Instants now = instants_of(span, state.spans[k], trial);
     const Fours moments =
         moments_within(span, state.spans[k], rate_gain(state.spans[k], now.end), trial.weight);
-    const Stretching line = stretching(span, state.spans[k], trial);
+    Stretching line = stretching(span, state.spans[k], trial);
     for (int part = 0; part < 4; ++part) {
       const bool rolls = part == 3;
       const Fours way = weight * axis(part);
@@ -86,10 +86,10 @@ void add_rough_stiffness(const Model& model, const State& state, const Trial& tr
   for (std::size_t k = 0; k < model.spans.size(); ++k) {
     const Span& span = model.spans[k];
     const Reference<Four>& old = state.spans[k].frames;
-    const Sample s = sample(span, corners_of(span, state, trial, trial.weight));
-    const Frame<Four> f = frame_of(s.at.slope, s.cosine, s.sine, old.tangent, old.normal);
+    Sample s = instants_of(span, state.spans[k], trial).within;
+    Frame<Four> f = frame_of(s.at.slope, s.cosine, s.sine, old.tangent, old.normal);
     const Fours stiffness = (trial.weight * span.length) * span.stiffness;
-    const Stretching line = stretching(span, state.spans[k], trial);
+    Stretching line = stretching(span, state.spans[k], trial);
     for (int part = 0; part < 3; ++part) {
       const Fours way = axis(part);
       const Fours bending =
@@ -100,7 +100,7 @@ void add_rough_stiffness(const Model& model, const State& state, const Trial& tr
         const Fours on_bend = span.bend[j] * bending;
         const Fours on_slope = span.stretch_slope[j] * pull;
         for (int i = 0; i < 4; ++i) {
-          const Fours place = span.bend[i] * on_bend + span.stretch_slope[i] * on_slope;
+          const Fours place = fma(span.bend[i], on_bend, span.stretch_slope[i] * on_slope);
           matrix.at(span.first + i, 4 * (span.first + j) + part) +=
               sums(place.x, place.y, place.z, {});
         }

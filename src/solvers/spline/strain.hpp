@@ -47,17 +47,21 @@ template <class T>
 [[gnu::always_inline]] inline Frame<T> frame_of(const Vec3<T>& slope, const T& cosine,
                                                 const T& sine, const Vec3<T>& old_tangent,
                                                 const Vec3<T>& old_normal) {
-  Frame<T> f;
   const T length = norm(slope);
-  f.shrink = T(1.0) / length;
-  f.tangent = f.shrink * slope;
+  const T shrink = T(1.0) / length;
+  const Vec3<T> tangent = shrink * slope;
   // Not from the tangent, so that the two divisions run side by side.
-  f.nearness = length / (length + dot(old_tangent, slope));
-  f.swing = f.nearness * cross(old_tangent, f.tangent);
-  f.normal = old_normal - (dot(old_normal, f.tangent) * f.nearness) * (old_tangent + f.tangent);
-  f.director = cosine * f.normal + sine * cross(f.tangent, f.normal);
-  f.across = cross(f.tangent, f.director);
-  return f;
+  const T nearness = length / (length + dot(old_tangent, slope));
+  const Vec3<T> normal =
+      fma(T(0.0) - dot(old_normal, tangent) * nearness, old_tangent + tangent, old_normal);
+  const Vec3<T> director = fma(cosine, normal, sine * cross(tangent, normal));
+  return {.tangent = tangent,
+          .normal = normal,
+          .director = director,
+          .across = cross(tangent, director),
+          .swing = nearness * cross(old_tangent, tangent),
+          .shrink = shrink,
+          .nearness = nearness};
 }
 
 template <class T>
@@ -72,8 +76,9 @@ struct Strain {
 template <class T>
 [[gnu::always_inline]] inline Strain<T> strain_of(const Local<T>& at, const T& cosine,
                                                   const T& sine, const Reference<T>& old) {
-  const Frame<T> f = frame_of(at.slope, cosine, sine, old.tangent, old.normal);
-  const Vec3<T> turning = f.shrink * (at.bend - dot(at.bend, f.tangent) * f.tangent);
+  // GCC 12 would keep a large const struct in memory, here and in the loops over spans.
+  Frame<T> f = frame_of(at.slope, cosine, sine, old.tangent, old.normal);
+  const Vec3<T> turning = f.shrink * fma(T(0.0) - dot(at.bend, f.tangent), f.tangent, at.bend);
   return {.frame = f,
           .tangent_slope = turning,
           .rates = {T(0.0) - dot(turning, f.across), dot(turning, f.director),
@@ -94,20 +99,21 @@ template <class T>
                                                         const Vec3<T>& moments,
                                                         const Reference<T>& old) {
   const Frame<T>& f = strain.frame;
-  const Vec3<T> moment = moments.x * f.director + moments.y * f.across;
+  const Vec3<T> moment = fma(moments.x, f.director, moments.y * f.across);
   const T torsion = moments.z;
   const T by_roll = moments.x * strain.rates.y - moments.y * strain.rates.x;
   const T work = moments.x * strain.rates.x + moments.y * strain.rates.y;
   const Vec3<T> both = old.tangent_slope + strain.tangent_slope;
   const Vec3<T> by_tangent =
-      (torsion * dot(f.tangent, at.bend) * f.shrink - by_roll) * f.swing -
-      (torsion * f.nearness) * (cross(both, old.tangent) - dot(f.swing, both) * old.tangent);
+      fma(torsion * dot(f.tangent, at.bend) * f.shrink - by_roll, f.swing,
+          (torsion * f.nearness) * fma(dot(f.swing, both), old.tangent, cross(old.tangent, both)));
   const T along =
       torsion * dot(f.swing, strain.tangent_slope) - (work + work) - dot(f.tangent, by_tangent);
-  return {.slope = f.shrink * (f.shrink * cross(at.bend, moment) + by_tangent + along * f.tangent),
-          .bend = f.shrink * (cross(moment, f.tangent) - torsion * f.swing),
-          .roll = by_roll,
-          .roll_slope = torsion};
+  return {
+      .slope = f.shrink * fma(along, f.tangent, fma(f.shrink, cross(at.bend, moment), by_tangent)),
+      .bend = f.shrink * fma(T(0.0) - torsion, f.swing, cross(moment, f.tangent)),
+      .roll = by_roll,
+      .roll_slope = torsion};
 }
 
 }  // namespace lissom::spline
