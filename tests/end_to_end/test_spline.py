@@ -59,6 +59,17 @@ def test_a_stiff_cantilever_locks_unless_its_stretching_is_reduced():
     assert (reduced[1:] < [8.4e-4, 8.4e-5, 9.3e-6]).all()
 
 
+def test_a_locked_cantilever_of_five_points_has_two_equilibria_in_its_plane():
+    bend = 1.5696e8 * np.pi * 0.005**4 / 4
+    planar = f"bending_stiffness: 100, bending_stiffness_2: {bend}, twist_stiffness: 100"
+    scene = ["kind=spline", f"rods.0.section={{stretch_stiffness: {1e6 * bend}, {planar}}}"]
+    scene += ["solver.stretch_rule=gauss", "rods.0.control_points=5"]
+    tips = [tip_of(run(*scene, f"solver.load_steps={n}", config=HEAVY)) for n in (20, 1)]
+    # The minima of the energy in a planar program, 0.41 and 0.19 from the elastica.
+    expected = [[0.9084884, 0, -0.3793907], [0.7642192, 0, -0.5459471]]
+    np.testing.assert_allclose(tips, expected, atol=1e-6)
+
+
 @pytest.mark.parametrize("model", ["spline", "beam_elements"])
 def test_the_rods_own_example_settles_on_the_elastica(model):
     found = run("kind=spline", f"model={model}", config=HEAVY)
@@ -226,3 +237,33 @@ def test_a_step_that_is_too_long_is_halved_with_a_warning():
     assert found["halved_steps"] > 0
     assert "time.dt is too long" in found["stderr"]
     assert np.ptp(total_energy(found)) < 1e-4 * found["kinetic_energy"]
+
+
+def test_the_stress_of_a_tapered_cantilever_converges_on_beam_theory():
+    scene = [*CLAMPED, "rods.0.radius=[[0, 0.02], [1, 0.01]]", "rods.0.elements=36"]
+    scene += ["rods.0.material.youngs_modulus=1e10", "rods.0.loads=[{force: [0, 0, 1]}]"]
+    arc = np.linspace(0, 1, 37)
+    exact = 4 * (1 - arc) / (np.pi * (0.02 - 0.01 * arc) ** 3)
+    coarse, fine = (
+        np.abs(run(*scene, f"rods.0.control_points={m}")["vertices/von_mises"][1] - exact).max()
+        for m in (12, 21)
+    )
+    # A span's curvature is linear, so twice the spans quarter the error.
+    assert coarse < 0.05 * exact.max()
+    assert coarse / fine == pytest.approx(4, rel=0.1)
+
+
+def test_two_unlike_rods_move_as_those_of_kind_rod():
+    arc = "{arc: {center: [0, 1, 0], radius: 1, angle_deg: 80, start: [0, -1, 0]}}"
+    common = "elements: 30, material: {youngs_modulus: 1.0e+6, density: 1000, damping: 4}"
+    thrown = f"curve: {arc}, radius: 0.01, masses: [{{mass: 0.2}}], initial: {{spin: [1, 2, 0]}}"
+    aside = arc.replace("[0, 1, 0]", "[0, 1, 1]")
+    held = f"curve: {aside}, ellipse: {{semi_axis_1: [[0, 0.02], [1, 0.01]], semi_axis_2: 0.012}}"
+    both = f"rods=[{{{thrown}, {common}}}, {{{held}, root: clamped, {common}}}]"
+    scene = [both, "gravity=[0, 0.5, -1]", "time={dt: 0.0001, duration: 0.2}", "precision=single"]
+    rod, spline = run(*scene, "kind=rod"), run(*scene)
+    assert spline["vertices/position"].dtype == np.float32
+    moved = np.abs(rod["vertices/position"][-1] - rod["vertices/position"][0])
+    assert min(moved[:31].max(), moved[31:].max()) > 0.01
+    # The rod is of second order, with edges of 0.05.
+    np.testing.assert_allclose(spline["vertices/position"], rod["vertices/position"], atol=5e-4)

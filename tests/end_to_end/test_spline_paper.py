@@ -5,20 +5,23 @@ import pytest
 from programs import lissom, results
 from splines import HANGING, PAPER, errors, reference, run, swing
 
-# Tip and energy error in per cent against 25 beam elements, by where the tracker goes, the drag
-# and the number of control points.
+# Tip and energy error in per cent against the reference, by the number of control points.
 MAIN = {5: (3.9, 10.3), 6: (2.0, 5.9), 7: (1.9, 3.8), 8: (1.2, 2.3), 9: (1.0, 1.4), 12: (0.3, 0.7)}
 MAIN[16] = (0.1, 0.3)
+# The same against 25 beam elements, by where the tracker goes and the drag. They are from a planar
+# program with central differences at 0.025 ms. At 0.2 ms that program shifts the phase of fast
+# modes, and so moves energy errors by up to 0.2.
 OTHERS = {
-    (0.25, -0.45, 2): {5: (1.5, 10.3), 6: (1.1, 5.8), 7: (0.7, 3.7), 8: (0.5, 2.2), 9: (0.4, 1.4)}
-    | {12: (0.2, 0.7)},
-    (0.25, -0.45, 0): {5: (7.4, 39), 6: (4.6, 21), 7: (3.8, 12), 8: (2.7, 5.6), 9: (1.8, 3.1)}
-    | {12: (1.1, 2.4), 16: (0.7, 0.9)},
-    (0.10, -0.52, 0.5): {5: (1.9, 18), 6: (1.5, 9.7), 7: (1.1, 5.3), 8: (0.6, 4.1), 9: (0.5, 2.6)}
-    | {12: (0.2, 1.2)},
-    (0.10, -0.52, 0): {5: (3.7, 44), 6: (3.1, 33), 8: (1.5, 11), 12: (0.5, 4.4), 16: (0.2, 1.2)},
-    (0.40, -0.25, 0.5): {5: (9.8, 7.8), 6: (5.1, 5.1), 8: (3.3, 2.4), 12: (0.8, 0.7)}
-    | {16: (0.4, 0.4)},
+    (0.25, -0.45, 2): {5: (1.51, 10.34), 6: (1.13, 5.81), 7: (0.73, 3.67), 8: (0.47, 2.22)}
+    | {9: (0.39, 1.35), 12: (0.16, 0.68)},
+    (0.25, -0.45, 0): {5: (7.42, 39.36), 6: (4.63, 21.46), 7: (3.78, 11.72), 8: (2.71, 5.57)}
+    | {9: (1.77, 3.12), 12: (1.07, 2.42), 16: (0.66, 0.82)},
+    (0.10, -0.52, 0.5): {5: (1.87, 18.44), 6: (1.54, 9.65), 7: (1.05, 5.27), 8: (0.63, 4.04)}
+    | {9: (0.49, 2.68), 12: (0.20, 1.18)},
+    (0.10, -0.52, 0): {5: (3.72, 44.30), 6: (3.13, 32.85), 8: (1.47, 10.50), 12: (0.46, 4.33)}
+    | {16: (0.18, 0.99)},
+    (0.40, -0.25, 0.5): {5: (9.77, 7.78), 6: (5.08, 5.15), 8: (3.27, 2.37), 12: (0.83, 0.67)}
+    | {16: (0.36, 0.35)},
 }
 
 
@@ -26,13 +29,9 @@ def points(counts):
     return [f"{{rods.0.control_points: {count}}}" for count in counts]
 
 
-def as_printed(values):
-    """Half of the last digit, and some room for the other program's own steps: the energy of a
-    ringing beam moves by a few per cent of these errors when the step is halved."""
-    return tuple(
-        pytest.approx(v, abs=(0.5 if isinstance(v, int) else 0.05) + max(0.06, 0.03 * v))
-        for v in values
-    )
+def to_a_tenth(values):
+    """Half of the last digit to which such errors are reported."""
+    return pytest.approx(tuple(values), abs=0.05)
 
 
 def test_beam_elements_follow_the_reference():
@@ -47,11 +46,11 @@ def test_beam_elements_follow_the_reference():
 def test_five_control_points_miss_the_limits_and_eight_meet_them():
     motions = dict(zip(MAIN, swing(points(MAIN), "time.dt=0.0005"), strict=True))
     found = {count: errors(motion, reference()) for count, motion in motions.items()}
-    assert found == {count: as_printed(values) for count, values in MAIN.items()}
+    assert found == {count: to_a_tenth(values) for count, values in MAIN.items()}
     assert found[5][0] > 2 > found[8][0]
     assert found[5][1] > 4 > found[8][1]
     last = np.linalg.norm(motions[5][-1, :2] - reference()[-1, :2]) / 0.5
-    assert (100 * last,) == as_printed([2.0])
+    assert (100 * last,) == to_a_tenth([2.0])
 
 
 @pytest.mark.full
@@ -60,19 +59,17 @@ def test_other_paths_and_drags(trial):
     x, y, drag = trial
     changes = [f"tracker.samples.1=[4, {x}, {y}, 0]", f"rods.0.material.damping={drag}"]
     table = OTHERS[trial]
-    theirs, *ours = swing(["{model: beam_elements}", *points(table)], *changes, "time.dt=0.0001")
-    expected = [as_printed(values) for values in table.values()]
-    if trial == (0.10, -0.52, 0):
-        # This one hangs on the phase of undamped ringing: steps of 0.1 to 1 ms give 0.97 to 1.5.
-        expected[-1] = (expected[-1][0], pytest.approx(1.2, abs=0.3))
-    assert [errors(motion, theirs) for motion in ours] == expected
+    # Without drag the fast modes ring to the end, and only shorter steps keep their phase.
+    step = f"time.dt={1e-4 if drag else 5e-5}"
+    theirs, *ours = swing(["{model: beam_elements}", *points(table)], *changes, step)
+    assert [errors(motion, theirs) for motion in ours] == [to_a_tenth(v) for v in table.values()]
 
 
 def test_the_papers_own_step_with_either_integrator():
     # The other program took the spring at the end of each step, so it let go one step sooner.
     euler = "{solver.integrator: backward_euler, tracker.clip: 0.99, tracker.release: 4.99}"
     found = [errors(motion, reference()) for motion in swing([*points([8, 12]), euler])]
-    assert found == [as_printed(values) for values in [(1.0, 2.9), (0.8, 2.8), (10.1, 28.5)]]
+    assert found == [to_a_tenth(values) for values in [(1.0, 2.9), (0.8, 2.8), (10.1, 28.5)]]
 
 
 @pytest.mark.parametrize("rule", ["gauss", "reduced"])
