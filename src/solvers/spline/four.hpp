@@ -36,7 +36,7 @@ class Four {
 
   /// a * b + c and a * b - c, rounded once on every processor.
   friend Four fma(const Four& a, const Four& b, const Four& c) {
-#ifdef __FMA__
+#if defined(__FMA__) && !defined(__clang__)
     return Four(__builtin_ia32_vfmaddpd256(a.lanes_, b.lanes_, c.lanes_));
 #else
     return {std::fma(a[0], b[0], c[0]), std::fma(a[1], b[1], c[1]), std::fma(a[2], b[2], c[2]),
