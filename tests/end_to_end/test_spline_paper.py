@@ -59,8 +59,8 @@ def test_other_paths_and_drags(trial):
     x, y, drag = trial
     changes = [f"tracker.samples.1=[4, {x}, {y}, 0]", f"rods.0.material.damping={drag}"]
     table = OTHERS[trial]
-    # Without drag the fast modes ring to the end, and only shorter steps keep their phase.
-    step = f"time.dt={1e-4 if drag else 5e-5}"
+    # Without drag the fast modes ring to the end, and their phase needs steps as short as theirs.
+    step = f"time.dt={1e-4 if drag else 2.5e-5}"
     theirs, *ours = swing(["{model: beam_elements}", *points(table)], *changes, step)
     assert [errors(motion, theirs) for motion in ours] == [to_a_tenth(v) for v in table.values()]
 
