@@ -13,6 +13,10 @@ report:
     is CMA-ES with its published 20,400 episodes, unless the run is a smoke run. Where its episodes
     are not set, an optimiser takes the published number: 8,000 to 20,000, and for gd 161 to 401.
 
+    Coiling's reward asks only for nearness to the cone's centre. The best episodes earn it by pulling
+    the rope taut across the cone, so their returns are near the published ones, but our test of
+    winding fails them.
+
     The long tasks, letter_art and wiring_ring, follow a fixed plan, with no language model. The
     columns agent.replan have a small budget, at which a stage often falls short.
   metrics:
@@ -48,7 +52,9 @@ stages:
   - name: gathering
     config: ../tasks/gathering.yaml
     seeds: each_for_paper
-    set: *six
+    set:
+      <<: *six
+      output.fields: [vertices/position, grippers/position, particles/position]
     budgets:
       smoke: {<<: *smoke, task.solver.cell: 0.025}
       desk:

@@ -20,7 +20,8 @@ report:
     seconds/strand.balance: The wall time to find one strand's natural shape and stability [s]
     max_displacement: How far any point is from the fitted drawing at the end [m]
   pictures:
-    - {stage: tail, where: {rods.0.rest_shape: balanced, time.duration: 20}, caption: The balanced tail returns.}
+    - {stage: tail, where: {rods.0.rest_shape: balanced, time.duration: 0.9}, caption: The balanced tail is shaken.}
+    - {stage: tail, where: {rods.0.rest_shape: balanced, time.duration: 20}, caption: "After the shaking, it is back on its drawing."}
     - {stage: tail, where: {rods.0.rest_shape: as_drawn, time.duration: 20}, caption: "Without inverse statics, it falls."}
     - {stage: curves, caption: "The 1,000 curves, from smooth to wavy."}
 stages:
@@ -82,9 +83,9 @@ table:
     metric: good_fit_share
     published: 0.95
     beside: [converged_fits]
-    note: ours met the stopping test and lie within 1% of their length.
+    note: "The poster counts the fits that converge; we also ask for an error of at most 1%."
   - {stage: curves, row: "1,000 curves", column: least squares, metric: mean_fit_error}
-  - {stage: curves, row: "1,000 curves", column: least squares, metric: fit_error, note: The worst.}
+  - {stage: curves, row: "1,000 curves", column: least squares, metric: fit_error}
   - stage: curves
     row: 1,000 curves
     column: least squares
@@ -96,7 +97,7 @@ table:
     column: inverse statics
     metric: max_displacement
     beside: [stiffened_rods]
-    note: after 0.1 s under gravity.
+    note: After 0.1 s under gravity.
   - {stage: floating_tangents, row: "1,000 curves", column: floating tangents, metric: good_fit_share}
   - {stage: floating_tangents, row: "1,000 curves", column: floating tangents, metric: mean_fit_error}
   - stage: floating_tangents
@@ -108,7 +109,7 @@ table:
     column: rods.0.elements
     metric: good_fit_share
     beside: [mean_fit_error]
-    note: by waves and elements.
+    note: By waves and elements.
   - stage: tail
     row: rods.0.rest_shape
     column: time.duration
@@ -119,5 +120,5 @@ table:
     column: balanced
     metric: max_displacement
     beside: [stiffness_needed]
-    note: it is reported as unstable, and does not return.
+    note: It is reported as unstable, and does not return.
   - {stage: stiffened_tail, row: Soft tail, column: stiffened, metric: max_displacement}
