@@ -30,3 +30,7 @@ task:
     # The ball has come as far as the cube was, and the band has not been pushed into the cube.
     - {test: position, of: {bodies: [0]}, axis: [0, 1, 0], since_start: true, at_least: 0.11}
     - {test: gap, of: {rod: 0}, to: {bodies: [1]}, at_least: 0.005, when: always}
+  # A hand that drags the taut band over a post makes its contact unstable, and that throws the ball.
+  failure:
+    - {test: distance, of: {grippers: [0]}, to: {vertices: [0, 1]}, at_most: 0.03}
+    - {test: distance, of: {grippers: [0]}, to: {vertices: [10, 11]}, at_most: 0.03}

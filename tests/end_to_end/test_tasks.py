@@ -92,6 +92,16 @@ def test_the_shot_is_that_of_a_shorter_step():
     assert cube == pytest.approx(finer, rel=0.1)
 
 
+@pytest.mark.parametrize(("move", "steps"), [(-0.01, range(7, 14)), (0.01, range(5, 12))])
+def test_a_hand_that_drags_the_band_to_a_post_fails(move, steps):
+    # The hand starts 0.1 from one post and 0.08 from the other, and lags behind its target.
+    actions = write("drag.csv", "dx0,dy0,dz0\n" + f"{move},0,0\n" * 30)
+    job = config("slingshot", f"{{name: replay, actions: {actions.name}}}")
+    assert "(distance) ended the episode" in lissom("run", job, "-o", "out").stderr
+    with trajectory("out") as file:
+        assert file["metrics"].attrs["steps"] in steps
+
+
 def test_a_copied_program_knows_its_tasks_and_the_resolved_config_repeats_a_run():
     copy = Path(shutil.copy(LISSOM, "copy")).resolve()
     changes = ["task.steps=2", "task.release_wait=0", "task.bodies.1.shape.box.center.1=0.3"]
