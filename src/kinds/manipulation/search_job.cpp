@@ -67,8 +67,8 @@ class SearchJob final : public Job {
     best_->report_metrics(lane, report);
     if (const Index count = optimizer_->progress().overflows; count > 0) {
       report.warn(
-          fmt::format("{} overflowed in contact and did not count; use precision double, or "
-                      "optimizer.gradient.clip",
+          fmt::format("{} overflowed in contact and did not count; set optimizer.gradient.clip, or "
+                      "precision double if it is single",
                       counted(count, "gradient")));
     }
   }
