@@ -42,9 +42,10 @@ def show_rate(name: str, timing: Timing, target: str) -> None:
 
 
 if __name__ == "__main__":
-    one = run("single")
-    show_rate("first generation, single", one, ">= 1.3e7")
+    # Two ranks feel the host's other load, so the fastest of three turns counts, as in bench_runner.
+    ones, twos = zip(*[(run("single"), run("single", ranks=2)) for _ in range(3)], strict=True)
+    show_rate("first generation, single", ones[0], ">= 1.3e7")
     show_rate("near the solution, single", run("single", *COILED), ">= 1.3e7")
     show_rate("first generation, double", run("double"), "none")
-    speed_up = one.round_seconds / run("single", ranks=2).round_seconds
+    speed_up = min(one.round_seconds for one in ones) / min(two.round_seconds for two in twos)
     show("Coiling, two ranks against one", f"{speed_up:.2f}", ">= 1.8")
