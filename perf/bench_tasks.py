@@ -42,7 +42,7 @@ def show_rate(name: str, timing: Timing, target: str) -> None:
 
 
 if __name__ == "__main__":
-    # Two ranks feel the host's other load, so the fastest of three turns counts, as in bench_runner.
+    # Two ranks feel the host's other load, so the fastest of three turns counts.
     ones, twos = zip(*[(run("single"), run("single", ranks=2)) for _ in range(3)], strict=True)
     show_rate("first generation, single", ones[0], ">= 1.3e7")
     show_rate("near the solution, single", run("single", *COILED), ">= 1.3e7")
